@@ -1,0 +1,1 @@
+"""The punched card: its holes, its character code, deck files, and pictures of cards."""

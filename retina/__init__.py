@@ -1,0 +1,1 @@
+"""The 20x20 field of photocells, and everything that can be put in front of it."""

@@ -1,0 +1,1 @@
+"""The Mark I Perceptron, the IBM 704 and the textbook neuron."""

@@ -1,0 +1,86 @@
+"""The `perceptron` command.
+
+Each command is a module with `add_arguments(parser)` and `main(args) -> exit status`. Only the
+chosen one is imported, so `--help` is instant and commands with no screen never load Textual.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cards.errors import InputError, printable, suggest
+
+COMMANDS = {
+    "open": ("open", "open the machine on an experiment"),
+    "list": ("list", "list the bundled experiments, lessons and lectures"),
+    "run": ("run", "run an experiment once, with no screen"),
+    "replay": ("replay", "check recordings by recomputing them, or watch one"),
+    "sweep": ("sweep", "run an experiment on many wirings"),
+    "theory": ("theory", "set Rosenblatt's formulas beside the machine"),
+    "neuron": ("neuron", "the single textbook neuron and its lessons"),
+    "cards": ("cards", "punch, read and convert cards"),
+    "704": ("ibm704", "the IBM 704: assemble, boot a deck, punch the perceptron's deck"),
+    "kiosk": ("kiosk", "the unattended museum exhibit"),
+    "lecture": ("lecture", "give a talk with the live machine"),
+    "serve": ("serve", "show the exhibit or a lecture in a browser"),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 success, 1 a check failed, 2 bad input, 130 interrupted."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"perceptron: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("perceptron: stopped", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone; keep Python from complaining as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"]):
+        print(_overview())
+        return 0
+    if words[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"perceptron {version('mark1-perceptron')}")
+        return 0
+    if not words or words[0].startswith("-"):
+        words = ["open", *words]
+    if words[0] not in COMMANDS:
+        raise InputError(f"no command {words[0]!r}; {suggest(words[0], COMMANDS)}")
+    module, summary = COMMANDS[words[0]]
+    command = importlib.import_module(f"simulator.cli.{module}")
+    parser = Parser(prog=f"perceptron {words[0]}", description=summary, allow_abbrev=False)
+    command.add_arguments(parser)
+    return int(command.main(parser.parse_args(words[1:])))
+
+
+def _overview() -> str:
+    commands = "\n".join(f"  {name:<9}{summary}" for name, (_, summary) in COMMANDS.items())
+    return (
+        "usage: perceptron [COMMAND] [OPTIONS]\n\n"
+        "Rosenblatt's Mark I Perceptron and the IBM 704. With no command, the machine\n"
+        f"opens and learns left from right.\n\ncommands:\n{commands}\n\n"
+        "perceptron COMMAND --help describes one command; --version gives the version."
+    )

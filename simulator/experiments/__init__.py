@@ -1,0 +1,1 @@
+"""Experiments and lessons: their files, and running them on one machine or on thousands."""

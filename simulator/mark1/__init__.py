@@ -1,0 +1,1 @@
+"""The Mark I: plugboard, association units, potentiometers and response units."""

@@ -1,0 +1,111 @@
+"""The potentiometers, the response units that add them up, and the rules that turn them.
+
+The Mark I held one value for each A-unit on a motor-driven potentiometer. Their range and the
+motors' rate are not on record, so those are ours. Values are whole thousandths of a notch, and
+every division is cut toward zero, as on the 704.
+
+Arrays have A-units or R-units on their last axis. Any axes in front of that are machines, so the
+same lines serve the one machine on screen and the thousands in a sweep.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+NOTCH = 1000
+"""How far one reinforcement turns the potentiometer of an active unit."""
+
+When = Literal["forced", "corrective", "spontaneous"]
+How = Literal["alpha", "gamma"]
+Numbers = NDArray[np.int32]
+Active = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    when: When = "corrective"
+    how: How = "alpha"
+    decay: int = 0
+    """Thousandths of its value that each potentiometer loses after every trial."""
+    end_stop: int = 100 * NOTCH
+
+
+class SourceSets:
+    """Which A-units feed which R-unit: consecutive runs, as equal in length as can be."""
+
+    def __init__(self, units: int, responses: int) -> None:
+        edges = np.arange(responses + 1) * units // responses
+        self.starts = edges[:-1]
+        self.sizes = np.diff(edges).astype(np.int32)
+
+    def total(self, per_unit: Numbers | Active) -> Numbers:
+        """What each R-unit gathers from its own A-units."""
+        totals: Numbers = np.add.reduceat(per_unit, self.starts, axis=-1, dtype=np.int32)
+        return totals
+
+    def spread(self, per_response: Numbers) -> Numbers:
+        """What each A-unit gets back from its own R-unit."""
+        return per_response.repeat(self.sizes, axis=-1)
+
+
+def direction(when: When, sums: Numbers, wanted: Numbers) -> Numbers:
+    """Which way each R-unit's motors turn: +1, -1, or 0 for not at all.
+
+    `wanted` is +1 where the teacher wants the R-unit to answer 1, and -1 where 0.
+    """
+    if when == "forced":
+        return wanted
+    if when == "corrective":
+        return wanted * (sums * wanted <= 0)
+    return (sums >= 0).astype(np.int32)
+
+
+def reinforce(
+    values: Numbers, active: Active, turn: Numbers, rule: Rule, sets: SourceSets
+) -> Numbers:
+    """Active units gain a notch. Under gamma, the idle units of the source set pay for it."""
+    gain = active * np.int32(NOTCH)
+    if rule.how == "gamma":
+        firing = sets.total(active)
+        idle = sets.sizes - firing
+        price = NOTCH * firing // np.maximum(idle, 1)
+        # When every unit fires there is nobody to pay, and nothing can be gained.
+        gain = (gain - ~active * sets.spread(price)) * sets.spread(idle > 0)
+    return (values + gain * sets.spread(turn)).clip(-rule.end_stop, rule.end_stop)
+
+
+def decay(values: Numbers, rate: int) -> Numbers:
+    return values - np.sign(values) * (np.abs(values) * rate // 1000)
+
+
+def trial(
+    values: Numbers, active: Active, wanted: Numbers, rule: Rule, sets: SourceSets
+) -> tuple[Numbers, Numbers, Numbers]:
+    """Respond, then learn. Gives the sums, the way the motors turned, and the new values."""
+    sums = sets.total(values * active)
+    turn = direction(rule.when, sums, wanted)
+    if np.count_nonzero(turn):
+        values = reinforce(values, active, turn, rule, sets)
+    if rule.decay:
+        values = decay(values, rule.decay)
+    return sums, turn, values
+
+
+DIGEST_BASE = 31
+DIGEST_MODULUS = 999_999_937
+
+
+@cache
+def _digest_weights(units: int) -> NDArray[np.int64]:
+    return np.array([pow(DIGEST_BASE, n, DIGEST_MODULUS) for n in reversed(range(units))])
+
+
+def digest(values: Numbers) -> int:
+    """Nine digits that stand for all the values, chosen so that a 704 can work them out too.
+
+    Starting from 0, each value in turn makes it (31 * digest + value) mod 999,999,937.
+    """
+    return int(_digest_weights(len(values)).dot(values)) % DIGEST_MODULUS

@@ -1,0 +1,88 @@
+"""TOML that people type: experiments, lessons and the curator's file."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from cards.errors import InputError, suggest
+from cards.files import read_text
+
+T = TypeVar("T")
+
+_PLAIN_WORDS = {
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`str`": "text",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a table",
+    "Object missing required field": "missing",
+    "Expected": "expected",
+    "`$.": "`",
+    "`": "",
+}
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: not valid TOML: nested too deeply") from error
+
+
+def convert(table: dict[str, Any], kind: type[T], source: object) -> T:
+    """Check a table against a msgspec Struct, and say in plain words what is wrong with it."""
+    try:
+        return msgspec.convert(_tidy(table, inspect.type_info(kind), ""), kind, strict=False)
+    except (msgspec.ValidationError, InputError) as error:
+        raise InputError(f"{source}: {_plainly(str(error))}") from error
+
+
+def tidy_key(key: str) -> str:
+    return re.sub(r"[- ]", "_", key.strip().lower())
+
+
+def _tidy(value: Any, kind: inspect.Type, where: str) -> Any:
+    """Forgive letter case in names and choices, and refuse unknown ones with the near one."""
+    match kind, value:
+        case inspect.StructType(), dict():
+            return _tidy_table(value, kind, where)
+        case inspect.ListType() | inspect.VarTupleType(), list():
+            return [_tidy(item, kind.item_type, where) for item in value]
+        case inspect.UnionType(), _:
+            real = [one for one in kind.types if not isinstance(one, inspect.NoneType)]
+            return _tidy(value, real[0], where) if len(real) == 1 and value is not None else value
+        case inspect.LiteralType(), str():
+            choices = [str(choice) for choice in kind.values]
+            if value.strip().lower() not in choices:
+                raise InputError(f"{where} cannot be {value!r}; {suggest(value, choices)}")
+            return value.strip().lower()
+    return value
+
+
+def _tidy_table(table: dict[str, Any], kind: inspect.StructType, where: str) -> dict[str, Any]:
+    fields = {field.encode_name: field.type for field in kind.fields}
+    prefix = f"{where}." if where else ""
+    tidied = {}
+    for key, value in table.items():
+        name = tidy_key(key)
+        if name not in fields:
+            raise InputError(f"unknown setting {prefix + key!r}; {suggest(name, fields)}")
+        if name in tidied:
+            raise InputError(f"{prefix + name} is set twice")
+        tidied[name] = _tidy(value, fields[name], prefix + name)
+    return tidied
+
+
+def _plainly(message: str) -> str:
+    problem, _, place = message.partition(" - at ")
+    message = f"{place}: {problem}" if place else problem
+    for jargon, words in _PLAIN_WORDS.items():
+        message = message.replace(jargon, words)
+    return message

@@ -1,0 +1,1 @@
+"""The instrument panel. Screens draw what the machines computed; they never train."""
