@@ -33,4 +33,4 @@ class Card:
 
     @property
     def holes(self) -> Holes:
-        return (np.array(self.columns) & ROW_BITS[:, None]).astype(np.bool_)
+        return np.asarray(np.array(self.columns) & ROW_BITS[:, None], np.bool_)

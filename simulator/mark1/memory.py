@@ -10,7 +10,7 @@ same lines serve the one machine on screen and the thousands in a sweep.
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ class SourceSets:
         totals: Numbers = np.add.reduceat(per_unit, self.starts, axis=-1, dtype=np.int32)
         return totals
 
-    def spread(self, per_response: Numbers) -> Numbers:
+    def spread(self, per_response: NDArray[Any]) -> NDArray[Any]:
         """What each A-unit gets back from its own R-unit."""
         return per_response.repeat(self.sizes, axis=-1)
 
@@ -78,7 +78,8 @@ def reinforce(
 
 
 def decay(values: Numbers, rate: int) -> Numbers:
-    return values - np.sign(values) * (np.abs(values) * rate // 1000)
+    loss: Numbers = np.sign(values) * (np.abs(values) * rate // 1000)
+    return values - loss
 
 
 def trial(
