@@ -74,7 +74,8 @@ def reinforce(
         price = NOTCH * firing // np.maximum(idle, 1)
         # When every unit fires there is nobody to pay, and nothing can be gained.
         gain = (gain - ~active * sets.spread(price)) * sets.spread(idle > 0)
-    return (values + gain * sets.spread(turn)).clip(-rule.end_stop, rule.end_stop)
+    turned: Numbers = values + gain * sets.spread(turn)
+    return turned.clip(-rule.end_stop, rule.end_stop)
 
 
 def decay(values: Numbers, rate: int) -> Numbers:

@@ -1,0 +1,84 @@
+"""Pictures for the experiments. Each function gives every picture of its kind, by label.
+
+Rosenblatt used squares, circles, bars and letters; their sizes and places here are ours.
+"""
+
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+
+from cards.typeface import DOTS
+from retina.field import SIDE, Retina
+
+Pictures = dict[str, list[Retina]]
+HALF = SIDE // 2
+EVERYWHERE = range(SIDE)
+
+
+def place(mark: Retina, top: int, left: int) -> Retina:
+    retina = np.zeros((SIDE, SIDE), np.bool_)
+    retina[top : top + mark.shape[0], left : left + mark.shape[1]] = mark
+    return retina
+
+
+def centre(mark: Retina) -> Retina:
+    return place(mark, (SIDE - mark.shape[0]) // 2, (SIDE - mark.shape[1]) // 2)
+
+
+def anywhere(mark: Retina, rows: range = EVERYWHERE, columns: range = EVERYWHERE) -> list[Retina]:
+    """The mark at every place where it lies wholly within these rows and columns."""
+    height, width = mark.shape
+    tops = range(rows.start, rows.stop - height + 1)
+    lefts = range(columns.start, columns.stop - width + 1)
+    return [place(mark, top, left) for top, left in product(tops, lefts)]
+
+
+def block(height: int, width: int) -> Retina:
+    return np.ones((height, width), np.bool_)
+
+
+def disc(diameter: int) -> Retina:
+    rows, columns = 2 * np.indices((diameter, diameter)) - (diameter - 1)
+    return np.asarray(rows**2 + columns**2 <= diameter**2)
+
+
+def squares(sizes: Iterable[int], rows: range = EVERYWHERE) -> Pictures:
+    marks = [block(size, size) for size in sizes]
+    halves = {"left": range(HALF), "right": range(HALF, SIDE)}
+    return {
+        side: [retina for mark in marks for retina in anywhere(mark, rows, columns)]
+        for side, columns in halves.items()
+    }
+
+
+def bars(widths: Iterable[int]) -> Pictures:
+    lying = [retina for width in widths for retina in anywhere(block(width, SIDE))]
+    return {"horizontal": lying, "vertical": [retina.T for retina in lying]}
+
+
+def squares_and_circles(sizes: Iterable[int]) -> Pictures:
+    pairs = [(centre(block(size, size)), centre(disc(size))) for size in sizes]
+    return {"square": [pair[0] for pair in pairs], "circle": [pair[1] for pair in pairs]}
+
+
+def letters(which: str) -> Pictures:
+    """Capitals 15 photocells wide and 14 tall, in the middle of the retina."""
+    return {char.lower(): [centre(np.kron(DOTS[char.upper()], block(2, 3)))] for char in which}
+
+
+def parity() -> Pictures:
+    """Spots at any of nine places, far enough apart that few A-units see many of them."""
+    pictures: Pictures = {"even": [], "odd": []}
+    cell = np.pad(block(4, 4), 1)
+    for spots in list(product((False, True), repeat=9))[1:]:
+        label = "odd" if sum(spots) % 2 else "even"
+        pictures[label].append(centre(np.kron(np.reshape(spots, (3, 3)), cell)))
+    return pictures
+
+
+def shifted(retina: Retina, down: int, right: int) -> Retina:
+    """The picture moved; whatever passes the edge is lost."""
+    wide = np.zeros((3 * SIDE, 3 * SIDE), np.bool_)
+    wide[SIDE + down : 2 * SIDE + down, SIDE + right : 2 * SIDE + right] = retina
+    return wide[SIDE:-SIDE, SIDE:-SIDE]

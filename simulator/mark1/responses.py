@@ -1,0 +1,46 @@
+"""How answers are coded across the R-units.
+
+Each R-unit shows 1 or 0 (Operators' Manual, 1960, Figure 1). The code is ours: answer number k is
+shown in binary, with R-unit 0 as its lowest digit.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.mark1.memory import Active, Numbers, SourceSets
+
+MOST_R_UNITS = 8
+MOST_ANSWERS = 2**MOST_R_UNITS
+
+
+def r_units_for(answers: int) -> int:
+    return max(1, (answers - 1).bit_length())
+
+
+def wanted(answers: NDArray[np.integer], r_units: int) -> Numbers:
+    """For each answer number, +1 for each R-unit that should show 1 and -1 for the others."""
+    digits = answers[..., None].astype(np.int32) >> np.arange(r_units, dtype=np.int32) & 1
+    return np.asarray(2 * digits - 1, np.int32)
+
+
+def answer(sums: Numbers) -> NDArray[np.intp]:
+    """The answer number shown. An R-unit shows 1 when its sum is above zero."""
+    return np.asarray(((sums > 0) << np.arange(sums.shape[-1])).sum(axis=-1))
+
+
+def sums_without_learning(values: Numbers, active: Active, sets: SourceSets) -> Numbers:
+    """Every card tried on every memory: [memory, ..., A-unit] and [card, ..., A-unit] give
+    [memory, card, ..., R-unit].
+
+    This is a matrix product, for which numpy is quick only in floating point. It is still exact:
+    whole numbers add without rounding, in any order, while no total can pass 2**24 in single
+    precision or 2**53 in double.
+    """
+    kind = np.float32 if np.abs(values).sum(axis=-1).max(initial=0) < 2**24 else np.float64
+    memories = np.moveaxis(values.astype(kind), 0, -2)
+    cards = np.moveaxis(active.view(np.uint8).astype(kind), 0, -1)
+    sums = [
+        memories[..., start : start + size] @ cards[..., start : start + size, :]
+        for start, size in zip(sets.starts, sets.sizes, strict=True)
+    ]
+    return np.moveaxis(np.stack(sums, axis=-1), (-3, -2), (0, 1)).astype(np.int32)
