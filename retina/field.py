@@ -4,6 +4,7 @@ Nobody recorded the layout of 1958, so this one is ours. Two rows of photocells 
 row, side by side, so a mark on the left of the retina is a block of holes on the left of the card.
 """
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cards.card import Card
-from cards.code import punch_text, punchable, read_text
+from cards.code import READ_026, column, punch_text, punchable, read_text
 
 SIDE = 20
 PHOTOCELLS = SIDE * SIDE
@@ -22,6 +23,7 @@ Retina = NDArray[np.bool_]
 LABEL = slice(0, 18)
 FIELD = slice(20, 60)
 IDENTITY = slice(72, 80)
+_LOWEST_ZONE_ROW = column("11")
 
 _row, _column = np.indices((SIDE, SIDE))
 HOLE_OF_PHOTOCELL = (2 + _row // 2, FIELD.start + 2 * _column + _row % 2)
@@ -51,14 +53,38 @@ def punch_stimulus(retina: Retina, label: str = "", deck: str = "CARD", number: 
     digits = f"{number:04d}"
     name = "".join(filter(str.isalpha, punchable(deck))).ljust(4, "X")
     identity = name[: min(4, 8 - len(digits))] + digits
-    holes = punch_text(punchable(label)[LABEL].ljust(IDENTITY.start) + identity).holes
+    holes = punch_text(punched_label(label).ljust(IDENTITY.start) + identity).holes
     holes[HOLE_OF_PHOTOCELL] = retina
     return Card.from_holes(holes)
 
 
+def punched_label(label: str) -> str:
+    """What is left of a label once it has been punched and read back."""
+    return tidy_label(punchable(tidy_label(label))[LABEL])
+
+
+def is_stimulus_card(card: Card) -> bool:
+    """Whether the holes follow our layout, as a FORTRAN statement's or a binary card's do not."""
+    columns = card.columns
+    margins = columns[LABEL.stop : FIELD.start] + columns[FIELD.stop : IDENTITY.start]
+    return (
+        not any(margins)
+        and max(columns[FIELD]) < _LOWEST_ZONE_ROW
+        and any(columns[IDENTITY])
+        and (columns[0] != 0 or not any(columns[LABEL]))
+        and all(holes in READ_026 for holes in columns[LABEL])
+    )
+
+
 def read_stimulus(card: Card, name: str = "") -> Stimulus:
-    label = tidy_label(read_text(card.columns[LABEL]))
+    """Any other kind of card has no label: its first columns mean something else."""
+    label = tidy_label(read_text(card.columns[LABEL])) if is_stimulus_card(card) else ""
     return Stimulus(card.holes[HOLE_OF_PHOTOCELL], label, name, card)
+
+
+def sequence_number(card: Card) -> int | None:
+    digits = re.search("[0-9]+$", read_text(card.columns[IDENTITY]).rstrip())
+    return int(digits[0]) if digits else None
 
 
 def as_text(retina: Retina) -> list[str]:

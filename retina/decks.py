@@ -1,0 +1,100 @@
+"""Loading a deck: each file goes through the card reader or the camera, and gets its label."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Literal
+
+from cards.deck_files import DECK_FORMATS, MOST_CARDS, parse_deck
+from cards.errors import InputError
+from cards.images import open_image
+from cards.scan import scan_card
+from retina.camera import photograph
+from retina.field import (
+    Stimulus,
+    is_stimulus_card,
+    punched_label,
+    read_stimulus,
+    sequence_number,
+    tidy_label,
+)
+from retina.folders import DeckFile, files_of
+
+ReadAs = Literal["punched", "picture"] | None
+"""How to read an image. With None, whatever is not a punched card is a picture."""
+
+
+def load_deck(
+    path: Path,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    read_as: ReadAs = None,
+) -> list[Stimulus]:
+    """The stimuli in a folder, a ZIP, a deck file or one image: all of them, or an InputError."""
+    deck: list[Stimulus] = []
+    with files_of(Path(path)) as files:
+        for done, file in enumerate(files, 1):
+            deck += map(_fit_to_learn, read_file(file, read_as))
+            if len(deck) > MOST_CARDS:
+                raise InputError(f"{path}: more than the limit of {MOST_CARDS:,} cards")
+            progress(done, len(files))
+    return deck if len(files) == 1 else _in_order(deck)
+
+
+def read_file(file: DeckFile, read_as: ReadAs = None) -> list[Stimulus]:
+    """What one file holds, whether or not its punched cards are stimulus cards."""
+    if len(file.folders) > 1:
+        raise InputError(
+            f"{file.name}: lies in a folder within a folder, so its label is unclear; "
+            "a deck has one folder for each label"
+        )
+    suffix = PurePath(file.name).suffix.lower()
+    if suffix in DECK_FORMATS:
+        cards = filter(None, parse_deck(file.read(), suffix, file.name))
+        seen = [read_stimulus(card, f"{file.name}, card {n}") for n, card in enumerate(cards, 1)]
+    else:
+        seen = [_read_image(file, read_as)]
+    return [_labelled(one, file.folders[0]) for one in seen] if file.folders else seen
+
+
+def _read_image(file: DeckFile, read_as: ReadAs) -> Stimulus:
+    image = open_image(file.read(), file.name)
+    try:
+        if read_as != "picture" and (card := scan_card(image)):
+            return read_stimulus(card, file.name)
+        if read_as == "punched":
+            raise InputError("no punched card can be found in this image")
+        return Stimulus(photograph(image), name=file.name)
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from error
+
+
+def _labelled(stimulus: Stimulus, folder: str) -> Stimulus:
+    """The folder gives the label, as it can spell what a keypunch cannot."""
+    label = tidy_label(folder)
+    if stimulus.label and stimulus.label != punched_label(label):
+        raise InputError(
+            f"{stimulus.name}: punched {stimulus.label.upper()}, but in the folder {folder}"
+        )
+    return replace(stimulus, label=label)
+
+
+def _fit_to_learn(stimulus: Stimulus) -> Stimulus:
+    if stimulus.card and not is_stimulus_card(stimulus.card):
+        raise InputError(
+            f"{stimulus.name}: a punched card, but not a stimulus card; "
+            "perceptron cards read shows what is on it"
+        )
+    return stimulus
+
+
+def _in_order(deck: list[Stimulus]) -> list[Stimulus]:
+    """By sequence number if every card has its own; otherwise each label is spread evenly."""
+    places = [sequence_number(one.card) if one.card else None for one in deck]
+    if None not in places and len(set(places)) == len(deck):
+        return [one for _, one in sorted(zip(places, deck, strict=True))]
+    piles = defaultdict(list)
+    for one in deck:
+        piles[one.label].append(one)
+    spread = [((n + 0.5) / len(pile), one) for pile in piles.values() for n, one in enumerate(pile)]
+    return [one for _, one in sorted(spread, key=lambda pair: pair[0])]

@@ -1,0 +1,135 @@
+"""Finding the files of a deck in a folder or a ZIP, as people really keep them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from cards.errors import InputError
+from cards.files import MEGABYTE, read_bytes
+from cards.images import LARGEST_IMAGE_FILE
+
+MOST_FILES = 100_000
+LARGEST_ZIP_CONTENTS = 4000 * MEGABYTE
+DEEPEST_FOLDER = 8
+
+_LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir"}
+# Notes and the side files of photo programs hold no card, so passing them over loses none.
+_NOTES = {".txt", ".md", ".rtf", ".doc", ".docx", ".odt", ".csv", ".xlsx", ".toml", ".json"}
+_SIDE_FILES = {".aae", ".xmp", ".ini", ".lnk"}
+
+
+@dataclass(frozen=True, slots=True)
+class DeckFile:
+    """An image or a deck file, not yet read."""
+
+    name: str
+    folders: tuple[str, ...]
+    """Those between the deck and the file."""
+    read: Callable[[], bytes]
+
+
+@contextmanager
+def files_of(path: Path) -> Iterator[list[DeckFile]]:
+    """The files of a folder or a ZIP in natural order, or else the one file named."""
+    try:
+        if path.is_dir():
+            yield _arrange(path, _walk(path), kept_levels=1)
+        elif path.suffix.lower() == ".zip" and path.is_file():
+            with _open_zip(path) as archive:
+                # Zipping a folder wraps its files in that folder, whose name is no label.
+                yield _arrange(path, _members(path, archive), kept_levels=0)
+        elif path.exists():
+            yield [DeckFile(str(path), (), partial(read_bytes, path, LARGEST_IMAGE_FILE))]
+        else:
+            raise InputError(f"{path}: no such file or folder")
+    except OSError as error:
+        raise InputError(f"{error.filename or path}: {error.strerror}") from error
+
+
+def is_litter(name: str) -> bool:
+    """Whether an operating system, rather than a person, made this file or folder."""
+    return name.startswith(".") or name.lower() in _LITTER
+
+
+def _passed_over(name: str) -> bool:
+    return is_litter(name) or PurePath(name).suffix.lower() in _NOTES | _SIDE_FILES
+
+
+def _walk(folder: Path, within: tuple[str, ...] = ()) -> Iterator[DeckFile]:
+    if len(within) > DEEPEST_FOLDER:
+        raise InputError(f"{folder}: folders are nested more than {DEEPEST_FOLDER} deep")
+    for path in folder.iterdir():
+        if _passed_over(path.name):
+            continue
+        if path.is_dir():
+            yield from _walk(path, (*within, path.name))
+        else:
+            yield DeckFile(str(path), within, partial(read_bytes, path, LARGEST_IMAGE_FILE))
+
+
+def _open_zip(path: Path) -> ZipFile:
+    try:
+        return ZipFile(path)
+    except Exception as error:  # A damaged directory raises errors of many kinds.
+        raise InputError(f"{path}: cannot be opened as a ZIP ({error})") from error
+
+
+def _members(path: Path, archive: ZipFile) -> Iterator[DeckFile]:
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_ZIP_CONTENTS:
+        limit = LARGEST_ZIP_CONTENTS // MEGABYTE
+        raise InputError(f"{path}: unpacks to more than the limit of {limit:,} MB")
+    for member in archive.infolist():
+        *folders, leaf = re.split(r"[/\\]", _member_name(member))
+        folders = [folder for folder in folders if folder not in ("", ".", "..")]
+        if leaf and not any(map(_passed_over, (*folders, leaf))):
+            name = "/".join((str(path), *folders, leaf))
+            yield DeckFile(name, tuple(folders), partial(_unpack, archive, member, name))
+
+
+def _member_name(member: ZipInfo) -> str:
+    """macOS writes names in UTF-8 without the flag that says so, and Python then reads CP437."""
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
+
+
+def _unpack(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
+    if member.file_size > LARGEST_IMAGE_FILE:
+        raise InputError(f"{name}: larger than the limit of {LARGEST_IMAGE_FILE // MEGABYTE} MB")
+    # Python unpacks the rarer methods without any bound on memory.
+    if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise InputError(f"{name}: has a password or an unusual compression; unpack the ZIP first")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+    except Exception as error:  # So does damaged data.
+        raise InputError(f"{name}: damaged in the ZIP ({error})") from error
+
+
+def _arrange(path: Path, found: Iterator[DeckFile], kept_levels: int) -> list[DeckFile]:
+    """Sort the files, and strip the folders that merely wrap the whole deck."""
+    files: list[DeckFile] = []
+    for file in found:
+        if len(files) == MOST_FILES:
+            raise InputError(f"{path}: more than the limit of {MOST_FILES:,} files")
+        files.append(file)
+    if not files:
+        raise InputError(f"{path}: the deck is empty; it holds no images or deck files")
+    levels = zip(*(file.folders for file in files), strict=False)
+    alike = [len(set(names)) == 1 for names in levels]
+    wrappers = [*alike[: len(alike) - kept_levels], False].index(False)
+    files.sort(key=lambda file: (_natural(file.name), file.name))
+    return [replace(file, folders=file.folders[wrappers:]) for file in files]
+
+
+def _natural(name: str) -> list[str | int]:
+    """Sorts card2 before card10, the same on every system."""
+    plain = unicodedata.normalize("NFC", name.replace("\\", "/")).casefold()
+    pieces = re.split("([0-9]{1,30})", plain)
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
