@@ -36,7 +36,7 @@ def sums_without_learning(values: Numbers, active: Active, sets: SourceSets) -> 
     whole numbers add without rounding, in any order, while no total can pass 2**24 in single
     precision or 2**53 in double.
     """
-    kind = np.float32 if np.abs(values).sum(axis=-1).max(initial=0) < 2**24 else np.float64
+    kind: type[np.floating] = np.float32 if np.abs(values).sum(axis=-1).max(initial=0) < 2**24 else np.float64
     memories = np.moveaxis(values.astype(kind), 0, -2)
     cards = np.moveaxis(active.view(np.uint8).astype(kind), 0, -1)
     sums = [

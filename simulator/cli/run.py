@@ -1,0 +1,75 @@
+"""perceptron run: one run, with no screen."""
+
+import argparse
+from pathlib import Path
+
+from cards.files import check_free
+from simulator.cli import options
+from simulator.cli.output import add_force, add_json, progress, say, say_json
+from simulator.experiments.result import Result, mark, notches
+from simulator.experiments.run import Run
+from simulator.replay import mark1, recording
+
+LINES_AT_EACH_END = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_experiment(parser)
+    options.add_decks(parser)
+    options.add_machine(parser)
+    parser.add_argument("--record", type=Path, metavar="FILE", help="save a recording")
+    add_force(parser)
+    add_json(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    if args.record:
+        check_free(args.record, args.force)
+    run = Run(options.chosen_experiment(args), *options.chosen_decks(args))
+    with progress("Learning") as report:
+        result = run.complete(args.machine, report)
+    if args.record:
+        recording.write(args.record, [mark1.part(result)], args.force)
+    if args.json:
+        say_json(_summary(result))
+    else:
+        _print(result)
+    return 0
+
+
+def _summary(result: Result) -> dict[str, object]:
+    experiment = result.logbook.machine.experiment
+    return {
+        "experiment": experiment.name,
+        "seed": experiment.seed,
+        "machine": result.computer,
+        "labels": [trial.label for trial in result.trials],
+        "responses": result.responses,
+        "sums": [trial.sums for trial in result.trials],
+        "values": result.values,
+        "test_cards": result.test_cards,
+        "test_correct": result.test_correct,
+        "seen": result.seen,
+        "verdict": result.verdict,
+        "remarks": result.remarks,
+    }
+
+
+def _print(result: Result) -> None:
+    machine = result.logbook.machine
+    e = machine.experiment
+    say(f"{e.title} ({e.standing}), seed {e.seed}", "")
+    width = max(4, *map(len, machine.labels))
+    say(f"{'TRIAL':>7}  {'CARD':<{width}}  {'SAID':<{width}}  {'':5}  FIRED  SUM")
+    left_out = len(result.trials) - 2 * LINES_AT_EACH_END
+    for trial in result.trials:
+        if LINES_AT_EACH_END < trial.number <= LINES_AT_EACH_END + left_out:
+            if trial.number == LINES_AT_EACH_END + 1:
+                say(f"{'...':>7}  {left_out:,} more trials; --json and --record give them all")
+            continue
+        say(
+            f"{trial.number:>7}  {trial.label.upper():<{width}}  {trial.response.upper():<{width}}"
+            f"  {mark(trial):5}  {trial.fired:>5}  {' '.join(map(notches, trial.sums))}"
+            + (f"  (the teacher said {trial.taught.upper()})" if trial.taught else "")
+        )
+    say("", *result.remarks, result.verdict)

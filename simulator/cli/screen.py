@@ -1,0 +1,38 @@
+"""Opening a screen from the command line. Textual is imported only once one is really wanted."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from cards.errors import InputError
+
+if TYPE_CHECKING:
+    from simulator.ui.screen import PanelScreen
+
+
+def add_look(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--theme",
+        type=str.lower,
+        choices=["period", "projector", "console"],
+        help="the screen's colours; by default period, or console on the Linux console",
+    )
+    parser.add_argument("--reduced-motion", action="store_true", help="no sliding or swinging")
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def need_terminal(instead: str) -> None:
+    if not has_terminal():
+        raise InputError(f"the screen needs a terminal; without one, use `perceptron {instead}`")
+
+
+def show(args: argparse.Namespace, screen: "PanelScreen") -> int:
+    from simulator.ui.app import PanelApp
+    from simulator.ui.look import choose_look
+
+    app = PanelApp(screen, choose_look(args.theme, args.reduced_motion))
+    app.run()
+    return app.return_code or 0

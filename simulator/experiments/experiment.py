@@ -1,0 +1,141 @@
+"""An experiment: every setting of one run, as an experiment file gives them."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from string import ascii_letters
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cards.errors import InputError, suggest
+from retina.field import PHOTOCELLS, SIDE
+from simulator.chance import LAST_SEED
+from simulator.mark1.memory import NOTCH, How, Rule, When
+from simulator.mark1.plugboard import SOCKETS
+from simulator.toml_files import convert, read_toml, tidy_key
+
+BUNDLED = Path(__file__).parent / "bundled"
+MOST_TRIALS = 1_000_000
+MOST_UNITS = 4096
+MOST_WIRES = 100
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Size = Annotated[int, Meta(ge=1, le=SIDE)]
+Trials = Annotated[int, Meta(ge=0, le=MOST_TRIALS)]
+Wires = Annotated[int, Meta(ge=0, le=MOST_WIRES)]
+
+LIVE_SETTINGS = frozenset(
+    {"trials", "threshold", "rule", "system", "decay", "noise", "teacher_error", "pulled"}
+    | {"pull_after"}
+)
+"""What can change while the machine keeps its memory. Any other change starts a new machine."""
+
+
+class Cards(Struct, frozen=True, forbid_unknown_fields=True):
+    """The pictures on the cards."""
+
+    kind: Literal["squares", "moved-squares", "bars", "circles", "letters", "dice", "parity"] = (
+        "squares"
+    )
+    smallest: Size = 5
+    largest: Size = 8
+    letters: str = "EX"
+    faces: tuple[str, ...] = ("1", "2", "3", "4", "5", "6")
+    """The label of each face of a die, from 1 to 6."""
+    shift: Annotated[int, Meta(ge=0, le=5)] = 0
+    speckle: Share = 0.0
+
+    def __post_init__(self) -> None:
+        if self.smallest > self.largest:
+            raise ValueError(f"smallest ({self.smallest}) is above largest ({self.largest})")
+        if "squares" in self.kind and self.largest > SIDE // 2:
+            raise ValueError(f"largest is {self.largest}; a square must fit in half the retina, 10")
+        if not set(self.letters) <= set(ascii_letters):
+            raise ValueError("letters must be from A to Z, with nothing between them")
+        if len(self.faces) != 6 or not all(map(str.strip, self.faces)):
+            raise ValueError("faces needs six labels, one for each face of the die")
+
+
+class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str = "experiment"
+    title: str = ""
+    standing: Literal["record", "reconstruction", "teaching example"] = "teaching example"
+    caption: str = ""
+    source: str = ""
+
+    seed: Annotated[int, Meta(ge=0, le=LAST_SEED)] = 1
+    trials: Trials = 50
+    test_cards: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    shuffle: bool = True
+
+    units: Annotated[int, Meta(ge=1, le=MOST_UNITS)] = 512
+    excitatory: Wires = 10
+    inhibitory: Wires = 10
+    threshold: Annotated[int, Meta(ge=-MOST_WIRES, le=MOST_WIRES + 1)] = 2
+    bypass: bool = False
+
+    rule: When = "corrective"
+    system: How = "alpha"
+    decay: Share = 0.0
+    # With these limits no sum or product passes 2**31.
+    end_stop: Annotated[int, Meta(ge=1, le=500)] = 100
+
+    noise: Share = 0.0
+    teacher_error: Share = 0.0
+    pulled: Share = 0.0
+    pull_after: Trials = 0
+
+    cards: Cards = Cards()
+
+    def __post_init__(self) -> None:
+        wires = self.excitatory + self.inhibitory
+        if not wires:
+            raise ValueError("excitatory and inhibitory are both 0; an A-unit needs a wire")
+        if self.units * wires > SOCKETS * PHOTOCELLS:
+            raise ValueError(
+                f"{self.units} units with {wires} wires each need {self.units * wires:,} sockets, "
+                f"and the photocells have {SOCKETS * PHOTOCELLS:,}; use fewer units or wires"
+            )
+        if round(self.decay, 3) != self.decay:
+            raise ValueError(f"decay is {self.decay}; it goes in steps of 0.001")
+
+    @property
+    def learning_rule(self) -> Rule:
+        return Rule(self.rule, self.system, round(self.decay * 1000), self.end_stop * NOTCH)
+
+    def changed(self, settings: Mapping[str, Any], source: str = "") -> Self:
+        """A copy with other settings. Values may be text, and `cards.largest` names a nested one."""
+        table = msgspec.to_builtins(self)
+        for key, value in settings.items():
+            name = tidy_key(key).removeprefix("cards.")
+            nested = "." in key or name in table["cards"]
+            if name == "faces" and isinstance(value, str):
+                value = value.split(",")
+            (table["cards"] if nested else table)[name] = value
+        return convert(table, type(self), source or self.name)
+
+
+def bundled_experiments() -> list[str]:
+    """In the order of a lecture, which the numbers in front of the files' names give."""
+    return [path.stem.partition("_")[2] for path in sorted(BUNDLED.glob("*.toml"))]
+
+
+def experiment_path(name: str | PathLike[str]) -> Path:
+    """The file for a bundled name or a path."""
+    known = bundled_experiments()
+    if str(name).lower() in known:
+        return next(BUNDLED.glob(f"*_{str(name).lower()}.toml"))
+    path = Path(name)
+    if not path.suffix and len(path.parts) < 2 and not path.is_file():
+        raise InputError(f"no experiment {str(name)!r}; {suggest(str(name), known)}")
+    return path
+
+
+def load_experiment(name: str | PathLike[str]) -> Experiment:
+    path = experiment_path(name)
+    stem = path.stem.partition("_")[2] if path.parent == BUNDLED else path.stem
+    experiment = convert(read_toml(path), Experiment, path)
+    named = stem if experiment.name == Experiment().name else experiment.name
+    return msgspec.structs.replace(experiment, name=named, title=experiment.title or named)
