@@ -1,0 +1,1 @@
+"""The single textbook neuron. These are classroom lessons, not Rosenblatt's experiments."""
