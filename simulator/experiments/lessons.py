@@ -57,6 +57,7 @@ class _LessonFile(msgspec.Struct, kw_only=True):
     activation: Activation = "step"
     rate: Number = 1
     passes: int = 100
+    rescale: bool = False
     cases: list[_CaseEntry] = []
 
 
@@ -89,8 +90,9 @@ def _lesson(name: str, file: _LessonFile) -> Lesson:
     no, yes = map(str, file.answers)
     if tidy_label(no) == tidy_label(yes):
         raise InputError("the two answers must differ")
+    words = {tidy_label(word): _number(f"words.{word}", x) for word, x in file.words.items()}
     if file.dice is None:
-        inputs, cases = tuple(file.inputs), tuple(_cases(file))
+        inputs, cases = tuple(file.inputs), tuple(_cases(file, words))
     else:
         inputs, cases = PLACES, _faces(file.dice, file)
     return Lesson(
@@ -99,12 +101,14 @@ def _lesson(name: str, file: _LessonFile) -> Lesson:
         point=" ".join(file.point.split()),
         kind="digits" if file.digits else "cases" if file.dice is None else "dice",
         inputs=inputs,
+        words=words,
         answers=(no, yes),
         neurons=tuple(_neurons(file, len(inputs))),
         hidden=len(file.hidden),
         cases=cases,
         rate=_number("rate", file.rate),
         passes=file.passes,
+        rescale=file.rescale,
     )
 
 
@@ -145,8 +149,7 @@ def _faces(numbers: list[int], file: _LessonFile) -> tuple[Case, ...]:
     )
 
 
-def _cases(file: _LessonFile) -> Iterator[Case]:
-    words = {tidy_label(word): _number(f"words.{word}", x) for word, x in file.words.items()}
+def _cases(file: _LessonFile, words: dict[str, Fraction]) -> Iterator[Case]:
     meanings = {"0": False, "1": True, "false": False, "true": True}
     meanings |= {tidy_label(str(word)): bool(fires) for fires, word in enumerate(file.answers)}
     for number, entry in enumerate(file.cases, 1):

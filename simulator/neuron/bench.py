@@ -12,7 +12,7 @@ import msgspec
 
 from cards.errors import InputError
 from simulator.chance import Stream, draw
-from simulator.neuron.learning import Examples, Progress, train
+from simulator.neuron.learning import Examples, Progress, Rescaled, train
 from simulator.neuron.lesson import Case, Lesson, check_count, check_rate
 from simulator.neuron.numbers import Vector
 from simulator.neuron.separability import Verdict, decide
@@ -82,8 +82,8 @@ class Bench:
         self.lesson = lesson
         self.examples = Examples(lesson.cases)
         self.state = State(lesson.neurons, lesson.cases[0].inputs, lesson.rate, Progress())
-        self.log: list[tuple[Act, State]] = []
-        """Everything that has been done, each with the state that it led to."""
+        self.acts: list[Act] = []
+        """Everything that has been done, going back included."""
         self.earlier: list[State] = []
         self._marked: tuple[tuple[Neuron, ...], list[bool]] = ((), [])
 
@@ -92,7 +92,7 @@ class Bench:
         if isinstance(act, Edit | Start | Correct | Finish):
             self.earlier.append(self.state)
         self.state = state
-        self.log.append((act, state))
+        self.acts.append(act)
 
     def _after(self, act: Act) -> State:
         state = self.state
@@ -131,13 +131,20 @@ class Bench:
         self.check_trainable()
         state, (before,) = self.state, self.state.neurons
         until = (state.progress.shown // self._allowance + 1) * self._allowance
-        neuron, progress = train(
-            before, self.examples, state.rate, state.progress, until, 1 if one else until
-        )
+        plan = state.rate, state.progress, until, 1 if one else until
+        if self.lesson.rescale:
+            neuron, progress = train(self._rescaled.inward(before), self._rescaled, *plan)
+            neuron = self._rescaled.outward(neuron)
+        else:
+            neuron, progress = train(before, self.examples, *plan)
         if progress.corrections != state.progress.corrections + 1 or not one:
             return State((neuron,), state.inputs, state.rate, progress)
         case = self.examples.cases[(progress.shown - 1) % len(self.examples.cases)]
         return State((neuron,), case.inputs, state.rate, progress, corrected=before)
+
+    @cached_property
+    def _rescaled(self) -> Rescaled:
+        return Rescaled(self.examples)
 
     def check_trainable(self) -> None:
         name = self.lesson.name

@@ -21,7 +21,6 @@ SIDE = 28
 PIXELS = SIDE * SIDE
 INK = 255
 BLOCK = 32
-MOST_PASSES = 100
 
 Sums = NDArray[np.float64]
 
@@ -57,6 +56,16 @@ def sums(weights: Sums, pixels: NDArray[np.uint8]) -> Sums:
     return _inputs(pixels) @ weights.T
 
 
+def pictures(weights: Sums, across: int, down: int, steps: int) -> NDArray[np.int64]:
+    """Each neuron's weights as a picture in levels from -steps to steps, pixels pooled."""
+    shape = (len(weights), SIDE // down, down, SIDE // across, across)
+    pooled = weights[:, :PIXELS].reshape(shape).sum(axis=(2, 4))
+    # Scaling by the few most extreme pixels would leave the rest of the picture grey.
+    full = np.maximum(np.quantile(np.abs(pooled), 0.96, axis=(1, 2), keepdims=True), 1)
+    levels: NDArray[np.int64] = np.rint(steps * (pooled / full).clip(-1, 1)).astype(np.int64)
+    return levels
+
+
 def _inputs(pixels: NDArray[np.uint8]) -> Sums:
     inputs = np.full((len(pixels), PIXELS + 1), float(INK))
     inputs[:, :PIXELS] = pixels
@@ -82,9 +91,12 @@ class DigitReader:
     def averaged(self) -> Sums:
         return np.trunc(self.weights - self._missed / max(1, self.shown))
 
+    def test_sums(self, weights: Sums) -> Sums:
+        blocks = (self.test.pixels[at : at + 256] for at in range(0, len(self.test), 256))
+        return np.vstack([sums(weights, block) for block in blocks])
+
     def score(self, weights: Sums) -> int:
-        blocks = (self.test.pick(slice(at, at + 256)) for at in range(0, len(self.test), 256))
-        return sum(int((sums(weights, b.pixels).argmax(axis=1) == b.labels).sum()) for b in blocks)
+        return int((self.test_sums(weights).argmax(axis=1) == self.test.labels).sum())
 
     def learn_pass(self) -> Pass:
         before = self.corrections

@@ -8,7 +8,9 @@ from cards.errors import InputError
 from simulator.neuron.numbers import Vector
 from simulator.neuron.unit import Neuron
 
-MOST_PASSES = 1_000_000
+MOST_SHOWN = 50_000_000
+"""Passes times cases: about a minute of training."""
+MOST_DIGIT_PASSES = 100
 MOST_NEURONS = 8
 
 Kind = Literal["cases", "dice", "digits"]
@@ -29,6 +31,8 @@ class Lesson:
     point: str
     kind: Kind
     inputs: tuple[str, ...]
+    words: dict[str, Fraction]
+    """Words that stand for input values, such as rainy for 1."""
     answers: tuple[str, str]
     """What it means when a neuron stays quiet, and when it fires."""
     neurons: tuple[Neuron, ...]
@@ -37,11 +41,14 @@ class Lesson:
     cases: tuple[Case, ...]
     rate: Fraction
     passes: int
+    rescale: bool
+    """Whether the rule sees each input centred and scaled, as measurements need."""
 
     def __post_init__(self) -> None:
         check_rate(self.rate)
-        if not 1 <= self.passes <= MOST_PASSES:
-            raise InputError(f"passes must be from 1 to {MOST_PASSES:,}")
+        most = MOST_DIGIT_PASSES if self.kind == "digits" else MOST_SHOWN // (len(self.cases) or 1)
+        if not 1 <= self.passes <= most:
+            raise InputError(f"passes must be from 1 to {most:,} for this lesson")
         if self.kind == "digits":
             return
         if not (self.inputs and self.cases):

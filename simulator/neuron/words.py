@@ -9,6 +9,7 @@ from simulator.neuron.separability import Impossible, Possible
 from simulator.neuron.unit import Neuron, Response
 
 MOST_NAMED = 6
+MOST_PRODUCTS = 9
 
 
 def bracketed(value: Fraction) -> str:
@@ -16,9 +17,16 @@ def bracketed(value: Fraction) -> str:
 
 
 def arithmetic(neuron: Neuron, response: Response) -> str:
-    """Input times weight, added up: 0.8×0.9 + 0.5×0.5 - 0.5 = 0.47."""
-    pairs = zip(response.inputs, neuron.weights, strict=True)
-    products = " + ".join(f"{bracketed(x)}×{bracketed(w)}" for x, w in pairs)
+    """Input times weight, added up: 0.8×0.9 + 0.5×0.5 - 0.5 = 0.47.
+
+    Among many inputs, those that are 0 are left out.
+    """
+    pairs = list(zip(response.inputs, neuron.weights, strict=True))
+    if len(pairs) > MOST_NAMED:
+        pairs = [pair for pair in pairs if pair[0]] or pairs[:1]
+    products = " + ".join(f"{bracketed(x)}×{bracketed(w)}" for x, w in pairs[:MOST_PRODUCTS])
+    if len(pairs) > MOST_PRODUCTS:
+        products += " + ..."
     bias = f" {'-' if neuron.bias < 0 else '+'} {written(abs(neuron.bias))}" if neuron.bias else ""
     return f"{products}{bias} = {written(response.sum)}"
 
@@ -50,7 +58,7 @@ def correction(bench: Bench) -> str:
     wanted = case.wanted[0]
     return (
         f"For {called(lesson, case)} the sum was {written(before.respond(case.inputs).sum)}, so it"
-        f" said {lesson.answers[not wanted]}, not {lesson.answers[wanted]}."
+        f' said "{lesson.answers[not wanted]}" instead of "{lesson.answers[wanted]}".'
     )
 
 
@@ -83,14 +91,14 @@ def _reason(lesson: Lesson, proof: Impossible) -> str:
     each_side = sum(times for times, _ in proof.fire)
     fire, quiet = (_side(lesson, side, each_side) for side in (proof.fire, proof.quiet))
     if each_side == 1:
-        return f"The inputs of {fire} and {quiet} are the same, yet one is {yes} and one is {no}."
+        return f'The inputs of {fire} and {quiet} are the same, yet one is "{yes}", one "{no}".'
     if each_side <= MOST_NAMED:
         same = f"Add up the inputs of {fire}: you get just the same as from {quiet}."
         same += " So whatever the weights, both sides' sums have the same total."
     else:
         same = f"A blend of {fire} has exactly the same inputs as a blend of {quiet}."
         same += " So whatever the weights, both blends have the same sum."
-    return f"{same} Yet the first side must be higher, to say {yes} where the second says {no}."
+    return f'{same} Yet the first must be higher, to say "{yes}" where the second says "{no}".'
 
 
 def _side(lesson: Lesson, terms: tuple[tuple[int, Case], ...], total: int) -> str:

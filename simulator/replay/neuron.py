@@ -1,0 +1,83 @@
+"""The neuron bench's part of a recording. Numbers are exact, and written as text: "-1/3"."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from cards.errors import InputError
+from simulator.experiments.lessons import naming
+from simulator.neuron.bench import Act, Bench, weights_of
+from simulator.neuron.lesson import Lesson
+from simulator.neuron.numbers import parse
+from simulator.replay.recording import Part
+
+
+class Setup(Struct, forbid_unknown_fields=True):
+    lesson: dict[str, Any]
+
+
+class Line(Struct, tag="trial", tag_field="line", forbid_unknown_fields=True):
+    """One thing that was done, and how the bench stood afterwards."""
+
+    number: int
+    act: dict[str, Any]
+    inputs: list[str]
+    weights: list[str]
+    biases: list[str]
+    sums: list[str]
+    outputs: list[str]
+    right: int
+    shown: int
+    corrections: int
+
+
+def part(bench: Bench) -> Part:
+    setup = Setup(_plain(bench.lesson))
+    again = Bench(bench.lesson)
+    return Part("neuron", setup, [_do(again, act) for act in bench.acts])
+
+
+def recompute(setup: Setup, lines: Sequence[Line]) -> tuple[list[Line], Bench]:
+    """Only the acts are read from the lines."""
+    with naming("the header's lesson"):
+        bench = Bench(_exact(setup.lesson, Lesson))
+    found = []
+    for line in lines:
+        with naming(f"trial {line.number}"):
+            found.append(_do(bench, _exact(line.act, Act)))
+    return found, bench
+
+
+def _do(bench: Bench, act: Act) -> Line:
+    bench.do(act)
+    state = bench.state
+    responses = bench.respond(state.inputs)
+    return Line(
+        number=len(bench.acts),
+        act=_plain(act),
+        inputs=[str(x) for x in state.inputs],
+        weights=[str(weight) for weight in weights_of(state.neurons)],
+        biases=[str(neuron.bias) for neuron in state.neurons],
+        sums=[str(response.sum) for response in responses],
+        outputs=[str(response.output) for response in responses],
+        right=sum(bench.marks),
+        shown=state.progress.shown,
+        corrections=state.progress.corrections,
+    )
+
+
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=str))
+
+
+def _exact(plain: dict[str, Any], kind: Any) -> Any:
+    def fraction(_: type, text: object) -> Fraction:
+        return parse(str(text))
+
+    try:
+        return msgspec.convert(plain, kind, dec_hook=fraction)
+    except msgspec.ValidationError as error:
+        raise InputError(f"damaged: {error}") from error
