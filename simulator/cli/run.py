@@ -69,7 +69,7 @@ def _print(result: Result) -> None:
             continue
         say(
             f"{trial.number:>7}  {trial.label.upper():<{width}}  {trial.response.upper():<{width}}"
-            f"  {mark(trial):5}  {trial.fired:>5}  {' '.join(map(notches, trial.sums))}"
+            f"  {mark(trial.response, trial.label):5}  {trial.fired:>5}  {' '.join(map(notches, trial.sums))}"
             + (f"  (the teacher said {trial.taught.upper()})" if trial.taught else "")
         )
     say("", *result.remarks, result.verdict)

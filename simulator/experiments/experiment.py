@@ -58,12 +58,20 @@ class Cards(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("faces needs six labels, one for each face of the die")
 
 
+class Account(Struct, frozen=True, forbid_unknown_fields=True):
+    """A passage shown beside the run, such as what a newspaper reported."""
+
+    heading: str
+    text: str
+
+
 class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
     name: str = "experiment"
     title: str = ""
     standing: Literal["record", "reconstruction", "teaching example"] = "teaching example"
     caption: str = ""
     source: str = ""
+    accounts: tuple[Account, ...] = ()
 
     seed: Annotated[int, Meta(ge=0, le=LAST_SEED)] = 1
     trials: Trials = 50

@@ -124,8 +124,8 @@ def notches(amount: int) -> str:
     return f"{amount / NOTCH:+.3f}".rstrip("0").rstrip(".") if amount else "0"
 
 
-def mark(trial: Trial | Test) -> str:
+def mark(response: str, label: str) -> str:
     """Labels are in lower case, so a capital is a letter printed with no teacher to mark it."""
-    if trial.response in LETTERS:
+    if response in LETTERS:
         return ""
-    return "ok" if trial.response == trial.label else "wrong"
+    return "ok" if response == label else "wrong"

@@ -58,7 +58,7 @@ class History:
         return None
 
     def card(self, shown: Shown | Trial | Test, number: int, test: bool = False) -> Card:
-        deck = "TEST" if test else self.experiment.name
+        deck = "TEST" if test else "DECK"
         return punch_stimulus(to_retinas([shown.stimulus])[0], shown.label, deck, number)
 
 

@@ -1,0 +1,1 @@
+"""The Mark I on screen: its panel, the drawing pad and the inspector."""

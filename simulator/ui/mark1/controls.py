@@ -1,0 +1,160 @@
+"""What a person can do to the machine from its panel."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cards.errors import InputError
+from simulator.chance import LAST_SEED
+from simulator.experiments.experiment import LIVE_SETTINGS, bundled_experiments, load_experiment
+from simulator.experiments.run import Run
+from simulator.replay import mark1, recording
+from simulator.ui.mark1.inspector import InspectorPanel
+from simulator.ui.mark1.pad import PadPanel
+from simulator.ui.panel import Choice, Progress
+from simulator.ui.paths import free_name, typed_path
+
+if TYPE_CHECKING:
+    from simulator.ui.mark1.panel import Mark1Panel
+
+_SETTINGS = {
+    "rule": "when to reinforce",
+    "system": "how to reinforce: alpha or gamma",
+    "decay": "the share of each value lost every trial",
+    "threshold": "the net input at which an A-unit fires",
+    "noise": "the share of photocells that misread",
+    "teacher_error": "the share of trials with a wrong teacher",
+    "pulled": "the share of A-units pulled out",
+    "trials": "how many cards to deal",
+    "units": "how many A-units",
+    "excitatory": "wires that excite each A-unit",
+    "inhibitory": "wires that inhibit each A-unit",
+    "seed": "which wiring and which deal",
+}
+_CHOICES = {"rule": ("forced", "corrective", "spontaneous"), "system": ("alpha", "gamma")}
+
+
+class Controls:
+    def __init__(self, panel: "Mark1Panel") -> None:
+        self.panel, self.session, self.player = panel, panel.session, panel.player
+
+    def menu(self) -> list[Choice]:
+        return [
+            Choice("Choose an experiment...", self._choose_experiment),
+            Choice("Change a setting: rule, wires, noise, damage...", self._choose_setting),
+            Choice("Load a deck of your own cards...", self._ask_deck),
+            Choice("Draw a card", self.draw),
+            Choice("Inspect an A-unit", self.inspect),
+            Choice("Save a recording...", self.ask_save),
+        ]
+
+    def draw(self) -> None:
+        self.player.running = False
+        self.player.go(self.player.trial)
+        self.panel.host.open(PadPanel(self.player))
+
+    def inspect(self) -> None:
+        self.player.running = False
+        self.panel.host.open(InspectorPanel(self.player))
+
+    def rewire(self) -> None:
+        self.change("seed", self.session.machine.experiment.seed % LAST_SEED + 1)
+
+    def swap_system(self) -> None:
+        """A fresh start, since the point is what each system makes of the same cards."""
+        e = self.session.machine.experiment
+        system = "gamma" if e.system == "alpha" else "alpha"
+        self._start(Run(e.changed({"system": system}), *self.session.run.decks))
+        self.panel.host.notice(f"The same wiring and cards, from the start, under {system}.")
+
+    def bypass(self) -> None:
+        self.change("bypass", not self.session.machine.experiment.bypass)
+
+    def damage(self) -> None:
+        machine = self.session.machine
+        self.change("pulled", min(1.0, round(float(machine.plugboard.pulled.mean()) + 0.25, 3)))
+
+    def change(self, name: str, value: object) -> None:
+        before = self.session.history.logbook.first
+        self.session.change({name: value} | ({"pull_after": 0} if name == "pulled" else {}))
+        fresh = self.session.history.logbook.first is not before
+        self.player.go(self.session.trial)
+        self.player.running |= fresh
+        now = str(getattr(self.session.machine.experiment, name)).lower()
+        memory = "A new machine starts from nothing." if fresh else "It keeps its memory."
+        self.panel.host.notice(f"{name} = {now}. {memory}")
+
+    def ask_trial(self) -> None:
+        last = self.session.last_trial
+
+        def go(text: str) -> None:
+            number = text.replace(",", "")
+            if not (number.isdecimal() and len(number) < 12 and int(number) <= last):
+                raise InputError(f"Type a whole number from 0 to {last}.")
+            self.player.running = False
+            self.player.go(int(number))
+
+        self.panel.host.ask(f"Go to which trial, from 0 to {last}?", "", go)
+
+    def ask_save(self) -> None:
+        prompt = "Save a recording of everything done so far as:"
+        self.panel.host.ask(prompt, free_name("recording", ".jsonl"), self._save)
+
+    def save(self, path: Path, force: bool = False) -> None:
+        recording.write(path, [mark1.part(result) for result in self.session.results()], force)
+
+    def _save(self, name: str) -> None:
+        path = typed_path(name, ".jsonl")
+        self.save(path)
+        self.panel.host.notice(f"Saved {path}")
+
+    def _start(self, run: Run) -> None:
+        self.session.start(run)
+        self.player.go(0)
+        self.player.running = True
+
+    def _choose_experiment(self) -> None:
+        def begin(name: str | Path) -> None:
+            self._start(Run(load_experiment(name)))
+            self.panel.page = "history" if self.session.history.experiment.accounts else "machine"
+
+        host = self.panel.host
+        bundled = [load_experiment(name) for name in bundled_experiments()]
+        choices = [Choice(f"{e.title:<36} {e.standing}", partial(begin, e.name)) for e in bundled]
+        own = partial(host.ask, "Which experiment file?", "", lambda text: begin(typed_path(text)))
+        host.choose("Experiments", [*choices, Choice("A file of your own...", own)])
+
+    def _choose_setting(self) -> None:
+        e = self.session.machine.experiment
+        choices = [
+            Choice(f"{name:<14}{getattr(e, name)!s:<12}{meaning}", partial(self._ask, name))
+            for name, meaning in _SETTINGS.items()
+        ]
+        self.panel.host.choose("Settings", choices)
+
+    def _ask(self, name: str) -> None:
+        host = self.panel.host
+        if name in _CHOICES:
+            host.choose(name, [Choice(v, partial(self.change, name, v)) for v in _CHOICES[name]])
+            return
+        warning = "" if name in LIVE_SETTINGS else " Changing it starts a new machine."
+        now = str(getattr(self.session.machine.experiment, name))
+        host.ask(f"{name}: {_SETTINGS[name]}.{warning}", now, partial(self.change, name))
+
+    def _ask_deck(self) -> None:
+        prompt = "A folder of card images with a subfolder for each label, a ZIP or a deck file:"
+        self.panel.host.ask(prompt, "", self._load_deck)
+
+    def _load_deck(self, name: str) -> None:
+        path, experiment = typed_path(name), self.session.machine.experiment
+
+        def load(progress: Progress) -> Run:
+            from retina.decks import load_deck  # Pillow would slow the first frame.
+
+            return Run(experiment, load_deck(path, progress))
+
+        def begin(run: Run) -> None:
+            self._start(run)
+            self.panel.host.notice(" ".join(run.remarks) or f"Loaded {path}")
+
+        self.panel.host.work("Reading cards", load, begin)

@@ -1,0 +1,152 @@
+"""Where the screen has got to in a session: which trial, which stage of it, and how fast."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from simulator.experiments.records import Test
+from simulator.experiments.result import obstacle
+from simulator.experiments.session import Session
+from simulator.ui.look import Look
+from simulator.ui.panel import FLASH_SECONDS
+
+
+class Stage(IntEnum):
+    FEED = 0
+    RETINA = 1
+    ASSOCIATION = 2
+    RESPONSE = 3
+    REINFORCEMENT = 4
+
+
+SPEEDS = (0.08, 0.3, 0.6, 1.2, 3, 12, 120, 1200, 12000)
+"""Trials a second."""
+USUAL_SPEED = 2
+STAGED = 1.5
+"""Above this speed whole trials are shown, a few times a second."""
+_SHARES = (0.16, 0.08, 0.08, 0.12, 0.56)
+"""Of a trial's time, by stage. The last is long, so that its sentence can be read."""
+OPENING_SECONDS = 3.0
+TEST_GLIMPSES = 10
+
+
+class Player:
+    def __init__(self, session: Session, running: bool = True) -> None:
+        self.session, self.running = session, running
+        self.speed = USUAL_SPEED
+        self.go(session.trial)
+
+    @property
+    def trial(self) -> int:
+        return self.session.trial
+
+    @property
+    def finished(self) -> bool:
+        return self.tests is not None and self.tested > len(self.tests)
+
+    @property
+    def explaining(self) -> bool:
+        """There is time to read a sentence for each stage."""
+        return not self.running or not self.speed
+
+    @property
+    def fed(self) -> float:
+        """How much of the card has slid into the reader."""
+        sliding = self.running and self.stage == Stage.FEED and not self.explaining
+        return min(1.0, 1.3 * self._clock / self._duration()) if sliding else 1.0
+
+    def go(self, trial: int, stage: Stage = Stage.REINFORCEMENT) -> None:
+        self.session.go(trial)
+        self.stage = stage if self.trial else Stage.REINFORCEMENT
+        self.moment = self.session.moment()
+        self.tests: list[Test] | None = None
+        self.tested, self._clock = 0, 0.0
+        self.needles = self._needle_targets()
+        self._obstacle: str | None = None
+
+    def forward(self) -> None:
+        if self.stage < Stage.REINFORCEMENT and self.tests is None:
+            self.go(self.trial)
+        elif self.trial < self.session.last_trial:
+            self.go(self.trial + 1)
+        else:
+            self.finish()
+
+    def back(self) -> None:
+        self.go(self.trial - (self.tests is None))
+
+    def finish(self) -> None:
+        self.go(self.session.last_trial)
+        self._test(1_000_000)
+
+    def next_stage(self) -> None:
+        if self.tests is not None or self.stage == Stage.REINFORCEMENT:
+            if self.trial < self.session.last_trial:
+                self.go(self.trial + 1, Stage.FEED)
+            else:
+                self._test(1)
+        else:
+            self.stage, self._clock = Stage(self.stage + 1), 0.0
+
+    def previous_stage(self) -> None:
+        if self.tests is not None or self.stage == Stage.FEED:
+            self.back()
+        else:
+            self.go(self.trial, Stage(self.stage - 1))
+
+    def faster(self, steps: int) -> None:
+        self.speed = max(0, min(self.speed + steps, len(SPEEDS) - 1))
+
+    def obstacle(self, look: Look) -> str:
+        """Why the machine cannot learn, if it cannot."""
+        if self._obstacle is None:
+            self._obstacle = obstacle(self.moment.after, self.session.tests(), look.say)
+        return self._obstacle
+
+    def tick(self, seconds: float, look: Look) -> bool:
+        moved = self.running and self._run(seconds)
+        sliding = self.running and self.stage == Stage.FEED and not look.reduced_motion
+        return self._swing(seconds, look) or moved or sliding
+
+    def _run(self, seconds: float) -> bool:
+        self._clock += seconds
+        if self._clock < self._duration():
+            return False
+        if self.tests is not None:
+            self._test(-(-len(self.tests) // TEST_GLIMPSES) or 1)
+        elif SPEEDS[self.speed] > STAGED and self.trial < self.session.last_trial:
+            self.go(self.trial + round(SPEEDS[self.speed] * FLASH_SECONDS))
+        else:
+            self.next_stage()
+        return True
+
+    def _duration(self) -> float:
+        speed = SPEEDS[self.speed]
+        if self.tests is not None or speed > STAGED:
+            return FLASH_SECONDS
+        if not self.trial:
+            return OPENING_SECONDS
+        return (_SHARES[self.stage] if self.speed else 1 / len(Stage)) / speed
+
+    def _test(self, cards: int) -> None:
+        """Show the next few test cards; one step past the last is the verdict."""
+        if self.tests is None:
+            self.tests = self.session.tests()
+        self.tested = min(self.tested + cards, len(self.tests) + 1)
+        self.stage, self._clock = Stage.RESPONSE, 0.0
+        self.running &= not self.finished
+        if self.tests:
+            self.moment = self.session.test_moment(self.tests[: self.tested][-1])
+        self.needles = self._needle_targets()
+
+    def _needle_targets(self) -> np.ndarray:
+        return self.moment.balance * (self.stage >= Stage.RESPONSE)
+
+    def _swing(self, seconds: float, look: Look) -> bool:
+        gap = self._needle_targets() - self.needles
+        if not gap.any():
+            return False
+        settled = look.reduced_motion or np.abs(gap).max() < 0.03
+        eased = self.needles + gap * min(1, 7 * seconds)
+        self.needles = self._needle_targets() if settled else eased
+        return True

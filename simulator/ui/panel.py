@@ -1,0 +1,146 @@
+"""What every screen is, and the header and footer that go round it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from simulator.ui.canvas import BOLD, Canvas, Rect
+from simulator.ui.look import Ink, Look
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+SMALLEST = 80, 24
+FLASH_SECONDS = 1 / 3
+"""Lamps that follow a fast machine are redrawn no more often than this."""
+
+
+class Key(NamedTuple):
+    """One row of a panel's table of keys, from which its footer and its help are made too.
+
+    The same keys mean the same everywhere: space runs and pauses; right and PageDown go on; left
+    and PageUp go back; + and - set the speed; tab turns the page; s saves a recording; escape
+    leaves. The host adds m (menu), ? (help), p (picture) and q (quit).
+    """
+
+    names: str
+    """Textual's names for the keys, with spaces between."""
+    shown: str
+    label: str
+    """A word or two for the footer; empty to appear in the help alone."""
+    help: str
+    action: Callable[[], object]
+
+
+class Choice(NamedTuple):
+    label: str
+    action: Callable[[], object]
+
+
+class Host(Protocol):
+    """What a panel may ask of the application. An InputError in any action is shown to the user."""
+
+    def notice(self, text: str) -> None:
+        """Show a line in the footer for a few seconds."""
+
+    def choose(self, title: str, choices: Sequence[Choice]) -> None: ...
+
+    def ask(self, prompt: str, default: str, then: Callable[[str], object]) -> None:
+        """Ask for a line of text. If `then` raises InputError, say why and ask again."""
+
+    def work(self, title: str, job: Callable[[Progress], T], then: Callable[[T], object]) -> None:
+        """Do a long job in a thread, behind a progress bar."""
+
+    def open(self, panel: "Panel") -> None:
+        """Show another panel, until escape comes back to this one."""
+
+    def close(self) -> None:
+        """Go back to the panel before."""
+
+
+class Panel:
+    name = "MARK I PERCEPTRON"
+    """At the left of the header."""
+    host: Host
+    """Set when the panel is shown. Only keys, clicks and menus may use it."""
+
+    @property
+    def title(self) -> str:
+        """In the middle of the header."""
+        return ""
+
+    def status(self, look: Look) -> str:
+        """At the right of the header."""
+        return ""
+
+    @property
+    def about(self) -> str:
+        """A paragraph or two above the keys in the help."""
+        return ""
+
+    def keys(self) -> list[Key]:
+        """Most useful first, as the footer shows as many as fit."""
+        return []
+
+    def menu(self) -> list[Choice]:
+        return []
+
+    def leave(self) -> None:
+        """Called when the panel is closed, or the program ends."""
+
+    def tick(self, seconds: float, look: Look) -> bool:
+        """Let this much time pass. True if the panel needs painting again."""
+        return False
+
+    def paint(self, canvas: Canvas, area: Rect) -> None:
+        raise NotImplementedError
+
+
+def paint_screen(
+    panel: Panel,
+    width: int,
+    height: int,
+    look: Look,
+    host_keys: Sequence[Key] = (),
+    notice: str = "",
+) -> Canvas:
+    canvas = Canvas(width, height, look)
+    if width < SMALLEST[0] or height < SMALLEST[1]:
+        message = look.say("Make the window at least 80 by 24, please.")
+        canvas.paragraph(canvas.area.centred(width, 3), message, Ink.BRIGHT, "centre")
+        return canvas
+    header, body, footer = canvas.area.rows(1, None, 1)
+    panel.paint(canvas, body)
+    _paint_header(canvas, header, panel)
+    canvas.fill(footer, Ink.BAR)
+    if notice:
+        canvas.text(footer.inset(1), notice, Ink.ON_BAR | BOLD)
+    else:
+        _paint_keys(canvas, footer, panel.keys(), host_keys)
+    return canvas
+
+
+def _paint_header(canvas: Canvas, area: Rect, panel: Panel) -> None:
+    canvas.fill(area, Ink.BAR)
+    name, status = canvas.look.word(panel.name), panel.status(canvas.look)
+    left, middle, right = area.inset(1).columns(len(name), None, len(status), gap=2)
+    canvas.text(left, name, Ink.LAMP | BOLD)
+    canvas.text(right, status, Ink.ON_BAR, "right")
+    title = canvas.look.word(panel.title)
+    # Centred on the screen if there is room, so that it holds still while the status changes.
+    still = area.inset(max(len(name), len(status)) + 3)
+    canvas.text(still if len(title) <= still.width else middle, title, Ink.ON_BAR | BOLD, "centre")
+
+
+def _paint_keys(canvas: Canvas, area: Rect, keys: Sequence[Key], last: Sequence[Key]) -> None:
+    def width(key: Key) -> int:
+        return len(key.shown) + len(canvas.look.word(key.label)) + 3
+
+    last = [key for key in last if key.label]
+    left, right = area.columns(None, sum(map(width, last)))
+    for room, shown in ((left, keys), (right, last)):
+        for key in shown:
+            if key.label and width(key) <= room.width:
+                cell, room = room.columns(width(key), None)
+                rest = canvas.text(cell.inset(1), key.shown, Ink.LAMP | BOLD)
+                canvas.text(rest, " " + canvas.look.word(key.label), Ink.ON_BAR)
+                canvas.hotspot(cell, lambda x, y, act=key.action: act())  # type: ignore[misc]

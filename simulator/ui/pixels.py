@@ -1,0 +1,134 @@
+"""Pictures made of characters: lamps, maps of values, and large type.
+
+A character is about twice as tall as it is wide, so a square pixel is either half a character or
+a multiple of two side by side.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cards.code import punchable
+from cards.typeface import DOTS
+from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs
+from simulator.ui.look import Ink
+
+Bits = NDArray[np.bool_]
+
+HALF_BLOCKS = glyphs(" ▀▄█")
+_SIGNS = glyphs("=-· ·+#")
+"""The scale of values again, for when there is no colour to show it."""
+
+_SMALL_ROWS = """
+A25755 B65656 C34443 D65556 E74647 F74644 G34553 H55755 I72227 J11152 K55655 L44447 M57755 N65555
+O25552 P65644 Q25573 R65655 S34216 T72222 U55557 V55552 W55775 X55255 Y55222 Z71247 075557 126227
+271747 371717 455711 574717 674757 771222 875757 975717 ?61202 /11244 %51245 -00700 +02720 .00002
+!22202 '22000 :02020 _00000
+"""
+"""Type of 3x5 dots: each character, then its five rows as binary numbers."""
+_SMALL = {
+    entry[0].replace("_", " "): np.array(
+        [[int(row) & bit for bit in (4, 2, 1)] for row in entry[1:]]
+    )
+    for entry in _SMALL_ROWS.split()
+}
+_SIZES = ((False, 4, 2), (False, 2, 1), (False, 1, 0), (True, 1, 0), (True, 2, 1), (True, 1, 1))
+"""Best first: small type or not, characters across a dot, rows down one (0 for half a row)."""
+
+
+def halves(lit: Bits) -> NDArray[np.uint8]:
+    """Two rows of pixels to each row of characters, as an index into HALF_BLOCKS."""
+    cells = lit[::2].astype(np.uint8)
+    cells[: len(lit) // 2] += 2 * lit[1::2].astype(np.uint8)
+    return cells
+
+
+def scale_for(area: Rect, shape: tuple[int, ...]) -> int:
+    """The most characters across that each square pixel can have: 1, or an even number."""
+    return max(1, 2 * min(area.width // (2 * shape[1]), area.height // shape[0]))
+
+
+def place_for(area: Rect, shape: tuple[int, ...]) -> Rect:
+    """Where in the area a picture of this shape is put."""
+    scale = scale_for(area, shape)
+    return area.centred(shape[1] * scale, -(-shape[0] * scale // 2))
+
+
+def enlarge(cells: NDArray[Any], scale: int) -> NDArray[Any]:
+    return cells.repeat(scale // 2, axis=0).repeat(scale, axis=1)
+
+
+def lamps(canvas: Canvas, area: Rect, lit: Bits, ink: int = Ink.LAMP, unlit: str = "·") -> Rect:
+    """Square pixels, as large as will fit. Gives where they are."""
+    scale, place = scale_for(area, lit.shape), place_for(area, lit.shape)
+    if scale == 1:
+        cells = halves(lit)
+        codes = np.where(cells, HALF_BLOCKS[cells], ord(unlit))
+    else:
+        cells = enlarge(lit, scale)
+        codes = np.where(cells, ord("█"), ord(" "))
+        codes[scale // 4 :: scale // 2, scale // 2 :: scale] = np.where(lit, ord("█"), ord(unlit))
+    canvas.grid(place, codes, np.where(cells, ink, Ink.FAINT))
+    return place
+
+
+def shades(values: NDArray[Any], full: float = 0) -> NDArray[np.intp]:
+    """Values as steps from -3 to 3; only zero gives 0. `full` is what counts as the end."""
+    full = full or float(np.abs(values).max(initial=0)) or 1
+    return np.asarray(np.sign(values) * np.ceil(np.minimum(np.abs(values) / full, 1) * 3), np.intp)
+
+
+def value_map(canvas: Canvas, area: Rect, values: NDArray[Any]) -> Rect:
+    """Signed values as square pixels, cool to warm. Where there is room they carry their sign too."""
+    scale, place = scale_for(area, values.shape), place_for(area, values.shape)
+    steps = np.rint(3.4 * values / (np.abs(values).max(initial=0) or 1)).astype(np.intp)
+    if scale == 1:
+        steps = np.pad(steps, ((0, len(steps) % 2), (0, 0)))
+        upper, lower = steps[::2], steps[1::2]
+    else:
+        upper = lower = enlarge(steps, scale)
+    both = np.rint((upper + lower) / 2).astype(np.intp)
+    if not canvas.look.shaded:
+        canvas.grid(place, _SIGNS[both + 3], Ink.NEUTRAL + both)
+        return place
+    signed = upper * lower > 0
+    codes = np.where(signed, np.where(upper > 0, ord("+"), ord("-")), ord("▀"))
+    sign_inks = np.where(np.abs(both) > 1, Ink.PLATE, Ink.NEUTRAL + 3 * both)
+    inks = np.where(signed, sign_inks, Ink.NEUTRAL + upper)
+    canvas.grid(place, codes, inks, Ink.NEUTRAL + np.where(signed, both, lower))
+    return place
+
+
+@lru_cache(maxsize=128)
+def _set_type(text: str, small: bool) -> Bits | None:
+    face, letters = _SMALL if small else DOTS, []
+    for char in text:
+        char = char if char in face else punchable(char)
+        if char not in face or char == "*":
+            return None
+        letters.append(np.pad(face[char][:, : 2 if char == " " else None], ((0, 0), (1, 0))))
+    return np.hstack(letters)[:, 1:].astype(np.bool_) if letters else None
+
+
+def _low_halves(dots: Bits) -> NDArray[np.uint8]:
+    """Type has an odd number of rows; the spare half goes above it, clear of the frame."""
+    return halves(np.pad(dots, ((1, 0), (0, 0))))
+
+
+def large(canvas: Canvas, area: Rect, text: str, ink: int = Ink.BRIGHT, like: str = "") -> None:
+    """Text in the largest type that fits, down to ordinary capitals.
+
+    `like` is a longer text whose size it should share.
+    """
+    for small, across, down in _SIZES:
+        dots, model = _set_type(text, small), _set_type(like or text, small)
+        if dots is None or model is None or (canvas.look.plain and not down):
+            continue
+        height = len(dots) * down or -(-len(dots) // 2)
+        if max(model.shape[1], dots.shape[1]) * across <= area.width and height <= area.height:
+            cells = (3 * dots).repeat(down, 0).repeat(across, 1) if down else _low_halves(dots)
+            canvas.grid(area.centred(cells.shape[1], height), HALF_BLOCKS[cells], ink)
+            return
+    canvas.text(area.centred(area.width, 1), text.upper(), ink | BOLD, "centre")
