@@ -117,7 +117,7 @@ def _cbn_record(card: Item) -> bytes:
         return _CBN_END_OF_FILE
     record = _WITH_ODD_PARITY[np.column_stack(np.divmod(card.columns, 64)).ravel()]
     record[0] |= _RECORD_MARK
-    return record.tobytes()
+    return bytes(record)
 
 
 def _whole(record: bytes, where: str) -> bytes:

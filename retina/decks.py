@@ -1,7 +1,7 @@
 """Loading a deck: each file goes through the card reader or the camera, and gets its label."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Literal
@@ -17,32 +17,58 @@ from retina.field import (
     punched_label,
     read_stimulus,
     sequence_number,
-    tidy_label,
 )
-from retina.folders import DeckFile, files_of
+from retina.folders import DeckFile, files_of, label_of
 
 ReadAs = Literal["punched", "picture"] | None
 """How to read an image. With None, whatever is not a punched card is a picture."""
+Progress = Callable[[int, int], None]
 
 
 def load_deck(
-    path: Path,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-    read_as: ReadAs = None,
+    path: Path, progress: Progress = lambda done, total: None, read_as: ReadAs = None
 ) -> list[Stimulus]:
     """The stimuli in a folder, a ZIP, a deck file or one image: all of them, or an InputError."""
-    deck: list[Stimulus] = []
-    with files_of(Path(path)) as files:
-        for done, file in enumerate(files, 1):
-            deck += map(_fit_to_learn, read_file(file, read_as))
-            if len(deck) > MOST_CARDS:
-                raise InputError(f"{path}: more than the limit of {MOST_CARDS:,} cards")
-            progress(done, len(files))
-    return deck if len(files) == 1 else _in_order(deck)
+    deck = load_cards(Path(path), progress, read_as)
+    for one in deck:
+        if one.card and not is_stimulus_card(one.card):
+            raise InputError(
+                f"{one.name}: a punched card, but not a stimulus card; "
+                "`perceptron cards read` shows what is on it"
+            )
+    return deck
 
 
-def read_file(file: DeckFile, read_as: ReadAs = None) -> list[Stimulus]:
-    """What one file holds, whether or not its punched cards are stimulus cards."""
+def load_cards(path: Path, progress: Progress, read_as: ReadAs) -> list[Stimulus]:
+    """As `load_deck`, but any punched card will do."""
+    deck = []
+    for result in survey(path, progress, read_as):
+        if isinstance(result, InputError):
+            raise result
+        deck.append(result)
+    return deck if path.suffix.lower() in DECK_FORMATS else _in_order(deck)
+
+
+def survey(path: Path, progress: Progress, read_as: ReadAs) -> Iterator[Stimulus | InputError]:
+    """Each card in the order of the files' names, and the reason for each file refused."""
+    count = 0
+    try:
+        with files_of(path) as files:
+            for done, file in enumerate(files, 1):
+                try:
+                    seen = _read_file(file, read_as)
+                except InputError as error:
+                    yield InputError(str(error))  # Its traceback would keep the image in memory.
+                else:
+                    if (count := count + len(seen)) > MOST_CARDS:
+                        raise InputError(f"{path}: more than the limit of {MOST_CARDS:,} cards")
+                    yield from seen
+                progress(done, len(files))
+    except InputError as error:
+        yield error
+
+
+def _read_file(file: DeckFile, read_as: ReadAs) -> list[Stimulus]:
     if len(file.folders) > 1:
         raise InputError(
             f"{file.name}: lies in a folder within a folder, so its label is unclear; "
@@ -71,21 +97,12 @@ def _read_image(file: DeckFile, read_as: ReadAs) -> Stimulus:
 
 def _labelled(stimulus: Stimulus, folder: str) -> Stimulus:
     """The folder gives the label, as it can spell what a keypunch cannot."""
-    label = tidy_label(folder)
+    label = label_of(folder)
     if stimulus.label and stimulus.label != punched_label(label):
         raise InputError(
             f"{stimulus.name}: punched {stimulus.label.upper()}, but in the folder {folder}"
         )
     return replace(stimulus, label=label)
-
-
-def _fit_to_learn(stimulus: Stimulus) -> Stimulus:
-    if stimulus.card and not is_stimulus_card(stimulus.card):
-        raise InputError(
-            f"{stimulus.name}: a punched card, but not a stimulus card; "
-            "perceptron cards read shows what is on it"
-        )
-    return stimulus
 
 
 def _in_order(deck: list[Stimulus]) -> list[Stimulus]:

@@ -82,9 +82,18 @@ def read_stimulus(card: Card, name: str = "") -> Stimulus:
     return Stimulus(card.holes[HOLE_OF_PHOTOCELL], label, name, card)
 
 
+def card_for(stimulus: Stimulus, number: int) -> Card:
+    """Its own card, unless it has none or was labelled only by its folder."""
+    card = stimulus.card
+    if card and (any(card.columns[LABEL]) or not stimulus.label or not is_stimulus_card(card)):
+        return card
+    return punch_stimulus(stimulus.retina, stimulus.label, number=number)
+
+
 def sequence_number(card: Card) -> int | None:
+    """A stimulus card's place in its deck."""
     digits = re.search("[0-9]+$", read_text(card.columns[IDENTITY]).rstrip())
-    return int(digits[0]) if digits else None
+    return int(digits[0]) if digits and is_stimulus_card(card) else None
 
 
 def as_text(retina: Retina) -> list[str]:

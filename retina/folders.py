@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from cards.errors import InputError
 from cards.files import MEGABYTE, read_bytes
 from cards.images import LARGEST_IMAGE_FILE
+from retina.field import tidy_label
 
 MOST_FILES = 100_000
 LARGEST_ZIP_CONTENTS = 4000 * MEGABYTE
@@ -56,6 +58,16 @@ def is_litter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _LITTER
 
 
+def folder_for(label: str) -> str:
+    """A name that every system allows: what one forbids is written as in a web address."""
+    forbidden = r'[<>:"/\\|?*%\0-\x1f]|^[.@]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)$).'
+    return re.sub(forbidden, lambda found: f"%{ord(found[0]):02X}", label)
+
+
+def label_of(folder: str) -> str:
+    return tidy_label(unquote(folder))
+
+
 def _passed_over(name: str) -> bool:
     return is_litter(name) or PurePath(name).suffix.lower() in _NOTES | _SIDE_FILES
 
@@ -64,11 +76,10 @@ def _walk(folder: Path, within: tuple[str, ...] = ()) -> Iterator[DeckFile]:
     if len(within) > DEEPEST_FOLDER:
         raise InputError(f"{folder}: folders are nested more than {DEEPEST_FOLDER} deep")
     for path in folder.iterdir():
-        if _passed_over(path.name):
-            continue
         if path.is_dir():
-            yield from _walk(path, (*within, path.name))
-        else:
+            if not is_litter(path.name):
+                yield from _walk(path, (*within, path.name))
+        elif not _passed_over(path.name):
             yield DeckFile(str(path), within, partial(read_bytes, path, LARGEST_IMAGE_FILE))
 
 
@@ -86,7 +97,7 @@ def _members(path: Path, archive: ZipFile) -> Iterator[DeckFile]:
     for member in archive.infolist():
         *folders, leaf = re.split(r"[/\\]", _member_name(member))
         folders = [folder for folder in folders if folder not in ("", ".", "..")]
-        if leaf and not any(map(_passed_over, (*folders, leaf))):
+        if leaf and not _passed_over(leaf) and not any(map(is_litter, folders)):
             name = "/".join((str(path), *folders, leaf))
             yield DeckFile(name, tuple(folders), partial(_unpack, archive, member, name))
 

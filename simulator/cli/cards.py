@@ -1,0 +1,167 @@
+"""perceptron cards: punch, read and convert."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cards.code import read_text
+from cards.deck_files import DECK_FORMATS, MOST_CARDS, read_items, write_deck_file
+from cards.errors import InputError
+from retina.field import IDENTITY, Stimulus, as_text, card_for, is_stimulus_card
+from simulator.cli import options
+from simulator.cli.output import add_force, add_json, progress, say, say_json
+
+if TYPE_CHECKING:
+    from cards.card import Card
+
+_OUT = "a folder for PNGs, or a file ending in .zip, .pdf, .crd (BIN), .cbn or .dck (text)"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="{punch,read,convert}", required=True)
+    punch, read, convert = (
+        actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for name, summary in (
+            ("punch", "write an experiment's cards, or blank ones for visitors to mark"),
+            ("read", "show what the card reader or the camera sees"),
+            ("convert", "copy a deck into another form"),
+        )
+    )
+    options.add_experiment(punch, default="left-right")
+    punch.add_argument("--out", type=Path, required=True, metavar="PATH", help=_OUT)
+    instead = punch.add_mutually_exclusive_group()
+    instead.add_argument("--test", action="store_true", help="the test cards instead")
+    instead.add_argument("--blank", type=int, metavar="N", help="a PDF of N blank cards instead")
+    sources = "a folder, ZIP, deck file or image"
+    read.add_argument("paths", type=Path, nargs="+", metavar="PATH", help=sources)
+    convert.add_argument("source", type=Path, metavar="IN", help=sources)
+    convert.add_argument("out", type=Path, metavar="OUT", help=_OUT)
+    for reader in (read, convert):
+        reader.add_argument(
+            "--as",
+            dest="read_as",
+            type=str.lower,
+            choices=["punched", "picture"],
+            help="read every image this way",
+        )
+    for writer in (punch, convert):
+        writer.add_argument(
+            "--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="for a PDF"
+        )
+        add_force(writer)
+    for action, work in ((punch, _punch), (read, _read), (convert, _convert)):
+        add_json(action)
+        action.set_defaults(work=work)
+
+
+def main(args: argparse.Namespace) -> int:
+    args.work(args)
+    return 0
+
+
+def _punch(args: argparse.Namespace) -> None:
+    from simulator.experiments.run import Run
+
+    experiment = options.chosen_experiment(args)
+    if args.blank is not None:
+        _print_blanks(args)
+        return
+    if not args.test and not 1 <= experiment.trials <= MOST_CARDS:
+        raise InputError(f"trials: a deck holds from 1 to {MOST_CARDS:,} cards")
+    run = Run(experiment)
+    _save(args, run.test_cards() if args.test else run.training_cards(), run.world.labels)
+
+
+def _print_blanks(args: argparse.Namespace) -> None:
+    from cards.printing import print_blanks
+
+    if args.out.suffix.lower() != ".pdf":
+        raise InputError(f"{args.out}: blank cards are for printing; name a file ending in .pdf")
+    if not 1 <= args.blank <= MOST_CARDS:
+        raise InputError(f"--blank {args.blank}: choose from 1 to {MOST_CARDS:,} cards")
+    print_blanks(args.out, args.blank, args.paper, args.force)
+    _report(args, args.blank)
+
+
+def _convert(args: argparse.Namespace) -> None:
+    if {args.source.suffix.lower(), args.out.suffix.lower()} <= DECK_FORMATS.keys():
+        items = read_items(args.source)
+        write_deck_file(args.out, items, args.force)
+        _report(args, sum(item is not None for item in items))
+        return
+    from retina.decks import load_cards
+    from retina.punching import check_destination
+
+    check_destination(args.out, args.force)
+    with progress("Reading cards") as report:
+        deck = load_cards(args.source, report, args.read_as)
+    cards = [card_for(stimulus, number) for number, stimulus in enumerate(deck, 1)]
+    _save(args, cards, tuple(stimulus.label for stimulus in deck))
+
+
+def _save(args: argparse.Namespace, cards: "list[Card]", labels: tuple[str, ...]) -> None:
+    from retina.punching import save_deck
+
+    if not cards:
+        raise InputError("there are no cards to punch")
+    with progress("Punching cards") as report:
+        save_deck(args.out, cards, labels, args.paper, args.force, report)
+    _report(args, len(cards))
+
+
+def _report(args: argparse.Namespace, count: int) -> None:
+    if args.json:
+        say_json({"out": str(args.out), "cards": count})
+    else:
+        say(f"Wrote {count:,} card{'s' * (count != 1)} to {args.out}")
+
+
+def _read(args: argparse.Namespace) -> None:
+    from retina.decks import survey
+
+    with progress("Reading cards") as report:
+        results = [one for path in args.paths for one in survey(path, report, args.read_as)]
+    refusals = [one for one in results if isinstance(one, InputError)]
+    if not args.json and len(results) > 1:
+        for result in results:
+            say(*([f"Refused {result}"] if isinstance(result, InputError) else _lines(result)), "")
+    if len(refusals) > 1:
+        raise InputError(f"{refusals[0]} (and {len(refusals) - 1:,} more refused)")
+    if refusals:
+        raise refusals[0]
+    stimuli = [one for one in results if isinstance(one, Stimulus)]
+    if args.json:
+        say_json([_facts(stimulus) for stimulus in stimuli])
+    elif len(stimuli) == 1:
+        say(*_lines(stimuli[0]))
+
+
+def _facts(stimulus: Stimulus) -> dict[str, object]:
+    facts: dict[str, object] = {
+        "name": stimulus.name,
+        "read_as": "punched" if stimulus.card else "picture",
+        "label": stimulus.label,
+        "retina": as_text(stimulus.retina),
+    }
+    if card := stimulus.card:
+        text = read_text(card.columns).rstrip()
+        facts |= {"text": text, "columns": card.columns, "stimulus": is_stimulus_card(card)}
+    return facts
+
+
+def _lines(stimulus: Stimulus) -> list[str]:
+    card = stimulus.card
+    if card and not is_stimulus_card(card):
+        return [f"{stimulus.name}: read as a punched card; not a stimulus card", *_face(card)]
+    way = "a picture, through the camera"
+    if card:
+        way = f"a punched card, {read_text(card.columns[IDENTITY]).strip()}"
+    label = f"label {stimulus.label.upper()}" if stimulus.label else "no label"
+    rows = ["".join("██" if lit else " ·" for lit in row) for row in stimulus.retina.tolist()]
+    return [f"{stimulus.name}: read as {way}; {label}", *rows]
+
+
+def _face(card: "Card") -> list[str]:
+    """The text above the holes, in exactly 80 columns."""
+    rows = ["".join("█" if hole else "·" for hole in row) for row in card.holes.tolist()]
+    return [read_text(card.columns).rstrip(), *rows]
