@@ -79,17 +79,17 @@ def _unpunched(dpi: int) -> Image.Image:
     picture = Image.new("RGB", (width, height), TABLE)
     picture.paste(MANILA, mask=stock.reduce(_FINE))
     for digit, y in enumerate(ROW_CENTRES[2:]):
-        figure = _figures(str(digit), 0.038, 0.082, dpi)
+        figure = press_figures(str(digit), 0.038, 0.082, dpi)
         for x in COLUMN_CENTRES:
             _stamp(picture, figure, PRESS_INK, x, y, dpi)
     for column in range(COLUMNS):
-        number = _figures(str(column + 1), 0.02, 0.044, dpi)
+        number = press_figures(str(column + 1), 0.02, 0.044, dpi)
         for y in ROW_CENTRES[[2, -1]] + geometry.ROW_PITCH / 2:
             _stamp(picture, number, PRESS_INK, COLUMN_CENTRES[column], y, dpi)
     return picture
 
 
-def _figures(number: str, width: float, height: float, dpi: int) -> Image.Image:
+def press_figures(number: str, width: float, height: float, dpi: int) -> Image.Image:
     """A number in the press's narrow figures, each of the given size in inches."""
     advance = width * 1.6
     size = (round(advance * len(number) * dpi) + 2, round(height * dpi) + 4)

@@ -1,0 +1,145 @@
+"""Where a card might lie in a picture: four-sided patches of about its proportions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image
+
+from cards.scan.regions import Floats, Mask, Regions, dilate, erode
+
+THUMBNAIL = 400
+"""Outlines are sought in a copy whose long side is about this many pixels."""
+
+
+def outlines(image: Image.Image) -> Iterator[tuple[Floats, float]]:
+    """Likeliest first: four corners, a long side first, and how many pixels they may be out."""
+    factor = max(1, round(max(image.size) / THUMBNAIL))
+    thumbnail = image.reduce(factor).convert("RGB")
+    if min(thumbnail.size) < 12:
+        return
+    seen: list[Floats] = []
+    for mask in _masks(thumbnail):
+        # Closing the mask keeps ruled lines from cutting the card in pieces.
+        regions = Regions.of(erode(dilate(mask)))
+        areas = regions.areas()
+        for region in np.argsort(-areas)[:2]:
+            corners = _corners(regions.mask(region)) if areas[region] > 400 else None
+            if corners is not None and not any(_same(corners, other) for other in seen):
+                seen.append(corners)
+                yield corners * factor, 2.0 * factor
+
+
+def _same(corners: Floats, others: Floats) -> bool:
+    return bool(np.abs(corners[:, None] - others).max(2).min(1).max() < 1.5)
+
+
+def _masks(thumbnail: Image.Image) -> Iterator[Mask]:
+    """Ways to part card from ground: by brightness, by colour, by hue, then by finer shades."""
+    grey = np.asarray(thumbnail.convert("L"))
+    middle = _otsu(grey)
+    light = grey > middle
+    yield from (~light, light) if _border(light).mean() > 0.5 else (light, ~light)
+
+    colours = np.asarray(thumbnail).transpose(2, 0, 1).astype(np.int16, order="C")
+    ground = np.array([np.median(_border(channel)) for channel in colours], np.int16)
+    unlike_ground = np.abs(colours - ground[:, None, None]).max(0)
+    yield unlike_ground > _otsu(unlike_ground) / 2
+
+    red, green, blue = colours
+    for tint in (red - blue, green - red):
+        if np.ptp(tint) > 12:
+            # Hue is the same in light and in shadow.
+            hue = (128 + 127.0 * tint / (colours.max(0) + 20)).astype(np.uint8)
+            split = hue > _otsu(hue)
+            yield ~split if _border(split).mean() > 0.5 else split
+    for part in (light, ~light):
+        if part.any():
+            split = grey > _otsu(grey[part])
+            yield from (split, ~split)
+            yield split ^ light
+    yield np.ones_like(light)
+
+
+def _border(values: np.typing.NDArray[np.generic]) -> Floats:
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]]).astype(float)
+
+
+def _otsu(values: np.typing.NDArray[np.generic]) -> int:
+    """The level that best parts the values into two classes (Otsu, 1979)."""
+    counts = np.bincount(values.ravel()[::3], minlength=256).astype(float)
+    below, moment = counts.cumsum(), (counts * np.arange(256)).cumsum()
+    between = (moment[-1] * below - moment * below[-1]) ** 2 / (below * (below[-1] - below) + 1)
+    return int(np.flatnonzero(between == between.max()).mean())
+
+
+def _corners(patch: Mask) -> Floats | None:
+    """Where the patch's four main sides meet. Cut corners, clips and fingers are passed over."""
+    lines = _straight_stretches(_rim(patch))
+    if len(lines) < 4:
+        return None
+    facing = lines[:, :2] @ lines[0, :2]
+    turn = lines[:, :2] @ (lines[0, 1], -lines[0, 0])
+    choices = [turn > 0.7, facing < -0.8, turn < -0.7]
+    if not all(choice.any() for choice in choices):
+        return None
+    corners = meeting_points(lines[[0, *(choice.argmax() for choice in choices)]])
+    sides = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
+    if sides[0] + sides[2] < sides[1] + sides[3]:
+        corners, sides = np.roll(corners, 1, 0), np.roll(sides, 1)
+    (ax, ay), (bx, by) = corners[2] - corners[0], corners[3] - corners[1]
+    area = (ax * by - ay * bx) / 2
+    if (
+        not 1.45 < (sides[0] + sides[2]) / (sides[1] + sides[3] + 1e-9) < 3.8
+        or not 0.6 * abs(area) < np.count_nonzero(patch) < 1.5 * abs(area)
+        or (sides < 0.55 * np.roll(sides, 2)).any()
+    ):
+        return None
+    # Clockwise, so that the straightened card is never a mirror image of the picture.
+    return corners if area > 0 else corners[[1, 0, 3, 2]]
+
+
+def _rim(patch: Mask) -> Floats:
+    """The outermost points of every row and column, in order around the patch."""
+    points = []
+    for lines, order in ((patch, 1), (patch.T, -1)):
+        used = np.flatnonzero(lines.any(1))
+        for reach in (lines.argmax(1), lines.shape[1] - lines[:, ::-1].argmax(1)):
+            points.append(np.column_stack([reach[used], used + 0.5][::order]))
+    rim = np.concatenate(points)
+    return rim[np.argsort(np.arctan2(*(rim - rim.mean(0)).T))]
+
+
+def _straight_stretches(rim: Floats) -> Floats:
+    """Lines (a, b, c), where ax + by + c = 0, through the most points; normals point outward."""
+    picks = np.linspace(0, len(rim), 64, endpoint=False).astype(int)
+    here = np.tile(rim[picks], (2, 1))
+    along = np.concatenate([np.roll(rim[picks], -step, 0) for step in (2, 6)]) - here
+    normals = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
+    rim = rim[:: 1 + len(rim) // 400]
+    tolerance = 1 + np.ptp(rim, axis=0).max() / 400
+    near = np.abs(normals @ rim.T - (normals * here).sum(1)[:, None]) < tolerance
+    near &= along.any(1)[:, None]
+    lines, centre = [], rim.mean(0)
+    for _ in range(7):
+        members = near[near.sum(1).argmax()].copy()
+        if members.sum() < max(4, 0.05 * len(rim)):
+            break
+        line = line_through(rim[members])
+        lines.append(line if line[:2] @ centre + line[2] < 0 else -line)
+        near[:, members] = False
+    return np.array(lines)
+
+
+def line_through(points: Floats) -> Floats:
+    """The nearest line (a, b, c) to the points."""
+    centre = points.mean(0)
+    (xx, xy), (_, yy) = (points - centre).T @ (points - centre)
+    angle = np.arctan2(2 * xy, xx - yy) / 2
+    a, b = -np.sin(angle), np.cos(angle)
+    return np.array([a, b, -a * centre[0] - b * centre[1]])
+
+
+def meeting_points(lines: Floats) -> Floats:
+    """Where each of four lines meets the one before it."""
+    points = np.cross(lines[[3, 0, 1, 2]], lines)
+    return np.asarray(points[:, :2] / (points[:, 2:] + 1e-12))
