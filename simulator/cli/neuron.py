@@ -3,7 +3,6 @@
 import argparse
 import re
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 from cards.errors import InputError
@@ -12,7 +11,7 @@ from simulator.chance import LAST_SEED
 from simulator.cli import neuron_report
 from simulator.cli.output import add_force, add_json, progress, say, say_json
 from simulator.cli.screen import add_look, has_terminal, show
-from simulator.experiments.lessons import bundled_lessons, load_lesson, naming
+from simulator.experiments.lessons import bundled_lessons, load_lesson, naming, read_inputs
 from simulator.experiments.tables import load_table
 from simulator.neuron.bench import Activate, Bench, Correct, Finish, Rate, Show, Start, weights_of
 from simulator.neuron.lesson import Lesson
@@ -115,12 +114,15 @@ def _lesson(args: argparse.Namespace) -> Lesson:
     return replace(lesson, **{name: value for name, value in given.items() if value is not None})
 
 
-def _numbers(text: str) -> Vector:
+def _split(text: str) -> list[str]:
     """Parted by commas or spaces, or by semicolons for those who write decimal commas."""
-    cells = (
-        text.replace(",", ".").split(";") if ";" in text else re.split(r"\s*,\s*|\s+", text.strip())
-    )
-    return tuple(map(parse, cells))
+    if ";" in text:
+        return text.replace(",", ".").split(";")
+    return text.split(",") if "," in text else text.split()
+
+
+def _numbers(text: str) -> Vector:
+    return tuple(map(parse, _split(text)))
 
 
 def _bench(args: argparse.Namespace, lesson: Lesson, from_zero: bool) -> Bench:
@@ -142,15 +144,8 @@ def _bench(args: argparse.Namespace, lesson: Lesson, from_zero: bool) -> Bench:
             bench.do(Start(weights_of(bench.state.neurons), _numbers(args.bias)))
     if args.inputs is not None:
         with naming("--inputs"):
-            bench.do(Show(_inputs(args.inputs, lesson.words)))
+            bench.do(Show(read_inputs(_split(args.inputs), lesson.words)))
     return bench
-
-
-def _inputs(text: str, words: dict[str, Fraction]) -> Vector:
-    if not words:
-        return _numbers(text)
-    cells = [cell.strip() for cell in text.lower().split(",")]
-    return tuple(words[cell] if cell in words else parse(cell) for cell in cells)
 
 
 def _train(bench: Bench) -> list[str]:

@@ -17,7 +17,7 @@ WIDTH = 80
 
 def correction(bench: Bench) -> str:
     (neuron,) = bench.state.neurons
-    told = f"{bench.state.progress.corrections:>3}. {words.correction(bench)}"
+    told = f"{bench.state.progress.corrections:>3}. {words.mistake(bench)}"
     if len(neuron.weights) > 12:
         return told
     return f"{told} Now {listed(neuron.weights)}; bias {written(neuron.bias)}."

@@ -1,6 +1,6 @@
 """Lesson files: the bundled ones, and those that teachers write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -154,16 +154,17 @@ def _cases(file: _LessonFile, words: dict[str, Fraction]) -> Iterator[Case]:
     meanings |= {tidy_label(str(word)): bool(fires) for fires, word in enumerate(file.answers)}
     for number, entry in enumerate(file.cases, 1):
         with naming(f"case {number}"):
-            inputs = _inputs(entry.inputs, words)
+            inputs = read_inputs(entry.inputs, words)
             given = entry.answer if isinstance(entry.answer, list) else [entry.answer]
             answers = [tidy_label(str(one)) for one in given if one is not None]
             if strange := [one for one in answers if one not in meanings]:
                 no, yes = file.answers
                 raise InputError(f"the answer is {strange[0]!r}, not {no!r} or {yes!r}")
-        spelled = ", ".join(map(str, entry.inputs)) if words else listed(inputs)
-        yield Case(entry.name or spelled, inputs, tuple(meanings[one] for one in answers))
+        spelled = tuple(map(str, entry.inputs)) if words else ()
+        name = entry.name or ", ".join(spelled) or listed(inputs)
+        yield Case(name, inputs, tuple(meanings[one] for one in answers), spelled)
 
 
-def _inputs(given: list[Number], words: dict[str, Fraction]) -> Vector:
+def read_inputs(given: Sequence[Number], words: dict[str, Fraction]) -> Vector:
     labels = [tidy_label(str(value)) for value in given]
     return tuple(words[label] if label in words else parse(label) for label in labels)

@@ -1,5 +1,6 @@
 """A lesson: some neurons, and the cases to try them on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -22,6 +23,8 @@ class Case:
     inputs: Vector
     wanted: tuple[bool, ...] = ()
     """Whether each output neuron should fire; empty when the case has no right answer."""
+    spelled: tuple[str, ...] = ()
+    """The inputs as words, in a lesson that has words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,8 @@ class Lesson:
             check_count(whose, "weight", len(self.inputs_of(number)), len(neuron.weights))
         for case in self.cases:
             check_count(f"case {case.name!r}", "input", len(self.inputs), len(case.inputs))
+            if case.spelled:
+                check_count(f"case {case.name!r}", "word", len(self.inputs), len(case.spelled))
             if case.wanted:
                 check_count(f"case {case.name!r}", "answer", self.outputs, len(case.wanted))
 
@@ -86,6 +91,6 @@ def check_count(whose: str, thing: str, needed: int, given: int) -> None:
         raise InputError(f"{whose} needs {counted(needed, thing)}, not {given}")
 
 
-def counted(count: int, thing: str) -> str:
+def counted(count: int, thing: str, word: Callable[[str], str] = str) -> str:
     plural = "" if count == 1 else "es" if thing.endswith("s") else "s"
-    return f"{count:,} {thing}{plural}"
+    return f"{count:,} {word(thing + plural)}"

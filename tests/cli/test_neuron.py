@@ -76,7 +76,7 @@ def test_what_can_be_learned_is(perceptron, lesson, start):
     ("lesson", "reason"),
     [
         ("dice-three", "the 3 and the turned 3: you get just the same as from the 1 and the 5"),
-        ("xor", "(0, 1) and (1, 0): you get just the same as from (0, 0) and (1, 1)"),
+        ("xor", "(0,1) and (1,0): you get just the same as from (0,0) and (1,1)"),
     ],
 )
 def test_what_cannot_be_learned_is_explained(perceptron, lesson, reason):

@@ -1,0 +1,67 @@
+"""The sentence that says what has just happened."""
+
+from simulator.neuron import words
+from simulator.neuron.bench import Correct, Finish, Start, weights_of
+from simulator.neuron.numbers import written
+from simulator.ui.bench.desk import Desk
+from simulator.ui.look import Look
+
+
+def sentence(desk: Desk, look: Look) -> str:
+    bench = desk.bench
+    if desk.last is None:
+        return look.word(desk.lesson.point)
+    if isinstance(desk.last, Correct | Finish) and (bench.all_right or bench.out_of_passes):
+        last = words.mistake(bench, look.word) if bench.state.corrected else ""
+        return f"{last} {words.outcome(bench, look.word)}".strip()
+    if bench.state.corrected:
+        return f"{words.mistake(bench, look.word)} {_correction(desk, look)}"
+    if isinstance(desk.last, Start) and desk.trainable and not any(weights_of(bench.state.neurons)):
+        return look.say("Every weight is 0: the neuron knows nothing, and is ready to learn.")
+    return f"{_response(desk, look)} {_judgement(desk, look)}"
+
+
+def _correction(desk: Desk, look: Look) -> str:
+    state = desk.bench.state
+    (response,), case = desk.bench.respond(state.inputs), desk.bench.case
+    up = bool(case and case.wanted[0])
+    if desk.lesson.rescale:
+        english = "The rule moves the weights, using inputs that are centred and scaled."
+    elif up:
+        english = "So each weight gains {rate} × its input, and the bias gains {rate}."
+    else:
+        english = "So each weight loses {rate} × its input, and the bias loses {rate}."
+    now = look.say("Now the sum is {sum}.", sum=written(response.sum))
+    return f"{look.say(english, rate=written(state.rate))} {now}"
+
+
+def _response(desk: Desk, look: Look) -> str:
+    neurons, responses = desk.bench.state.neurons, desk.bench.respond(desk.bench.state.inputs)
+    if len(neurons) > 1:
+        return " ".join(
+            look.say(
+                "{name} sums to {sum} and fires." if r.fires else "{name} sums to {sum}: quiet.",
+                name=neuron.name,
+                sum=written(r.sum),
+            )
+            for neuron, r in zip(neurons, responses, strict=True)
+        )
+    (response,) = responses
+    return look.say(
+        'The sum is {sum}, which is {enough}, so the neuron fires: "{answer}".'
+        if response.fires
+        else 'The sum is {sum}, which is not {enough}, so the neuron stays quiet: "{answer}".',
+        sum=written(response.sum),
+        enough=words.convention(neurons[0], look.word),
+        answer=look.word(desk.lesson.answers[response.fires]),
+    )
+
+
+def _judgement(desk: Desk, look: Look) -> str:
+    number = desk.case_number
+    if number is None:
+        return look.say("But no die looks like this.") if desk.lesson.kind == "dice" else ""
+    case = desk.lesson.cases[number]
+    if not case.wanted:
+        return ""
+    return look.say("Right." if desk.bench.says(case.inputs) == case.wanted else "That is wrong.")

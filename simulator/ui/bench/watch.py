@@ -1,0 +1,59 @@
+"""Watching a recording of the bench: the same panel, with only the keys that move through it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from simulator.neuron.bench import Act, Bench
+from simulator.ui.bench.panel import BenchScreen
+from simulator.ui.look import Look
+from simulator.ui.panel import Key
+
+
+class WatchScreen(BenchScreen):
+    def __init__(self, recorded: Bench) -> None:
+        super().__init__(recorded.lesson)
+        self.acts, self.states, self.at = recorded.acts, [self.bench.state], 0
+        self.pace.running = True
+
+    def status(self, look: Look) -> str:
+        return look.say("replay: {at:,} of {all:,}", at=self.at, all=len(self.acts))
+
+    def go_to(self, at: int) -> None:
+        self.at = min(max(at, 0), len(self.acts))
+        self.bench.state = self.states[-1]
+        for act in self.acts[len(self.states) - 1 : self.at]:
+            self.bench.do(act)
+            self.states.append(self.bench.state)
+        self.bench.state = self.states[self.at]
+        self.after(self.acts[self.at - 1] if self.at else None)
+
+    def advance(self) -> bool:
+        self.go_to(self.at + 1)
+        return self.at < len(self.acts)
+
+    def do(self, act: Act) -> None:
+        self.host.notice("This is a recording; it cannot be changed.")
+
+    def ask(self, prompt: str, default: str, then: Callable[[str], object]) -> None:
+        self.host.notice("This is a recording; it cannot be changed.")
+
+    def _jump(self, by: int) -> None:
+        self.pace.running = False
+        self.go_to(self.at + by)
+
+    def run_or_pause(self) -> None:
+        self.pace.running = not self.pace.running
+        if self.at == len(self.acts):
+            self.go_to(0)
+
+    def keys(self) -> list[Key]:
+        run, length = "pause" if self.pace.running else "run", len(self.acts)
+        return [
+            Key("space", "space", run, "run or pause", self.run_or_pause),
+            Key("right pagedown", "→", "step", "the next trial", partial(self._jump, 1)),
+            Key("left pageup", "←", "back", "the trial before", partial(self._jump, -1)),
+            Key("home", "home", "start", "go to the start", partial(self._jump, -length)),
+            Key("end", "end", "end", "go to the end", partial(self._jump, length)),
+            Key("w tab", "w", "", "can any weights get every case right?", self.prove),
+            *self.pace.keys(lambda text: self.host.notice(text)),
+        ]
