@@ -1,8 +1,8 @@
 """All of the simulator's randomness.
 
-It comes from the raw output of Philox 4x64, keyed by the seed and the purpose. numpy promises
-that this output never changes, which it does not promise of `Generator`'s methods. Separate
-streams mean that adding noise, say, leaves the wiring and the deck as they were.
+It comes from the raw output of one PCG64DXSM generator, seeded with 0. numpy promises that this
+output never changes, which it does not promise of `Generator`'s methods. Each seed and purpose has
+its own stretch of it, so adding noise, say, leaves the wiring and the deck as they were.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 LAST_SEED = 2**63 - 1
-DRAWS_PER_BLOCK = 8
+STREAMS_A_SEED = 16
+JUMP = 0x9E3779B97F4A7C15F39CC0605CEDC835
+"""The distance between stretches: the same as that of numpy's `jumped`."""
+_ORIGIN = np.random.SeedSequence(0)
 
 
 class Stream(IntEnum):
@@ -28,15 +31,15 @@ class Stream(IntEnum):
 
 def draw(seeds: Sequence[int], stream: Stream, count: int, skip: int = 0) -> NDArray[np.uint32]:
     """For each seed, a row of `count` 32-bit numbers, after passing over `skip` of them."""
-    block, offset = divmod(skip, DRAWS_PER_BLOCK)
-    words = np.empty((len(seeds), (offset + count + 1) // 2), "<u8")
-    # Setting the state of one generator costs a tenth of making a new one for each seed.
-    generator = np.random.Philox(0, counter=block)
-    state = generator.state
+    skipped, offset = divmod(skip, 2)
+    length = (offset + count + 1) // 2
+    words = np.empty((len(seeds), length), "<u8")
+    # Moving one generator along costs a tenth of making a new one for each seed.
+    generator, place = np.random.PCG64DXSM(_ORIGIN), 0
     for row, seed in zip(words, seeds, strict=True):
-        state["state"]["key"][:] = seed, stream
-        generator.state = state
-        row[:] = generator.random_raw(len(row))
+        start = (seed * STREAMS_A_SEED + stream) * JUMP + skipped
+        row[:] = generator.advance((start - place) % 2**128).random_raw(length)
+        place = start + length
     return words.view("<u4")[:, offset : offset + count]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from cards.files import read_text
 
 T = TypeVar("T")
 
+_SWITCH = {"on": True, "yes": True, "off": False, "no": False}
 _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`float`": "a number",
@@ -58,6 +60,12 @@ def _tidy(value: Any, kind: inspect.Type, where: str) -> Any:
         case inspect.UnionType(), _:
             real = [one for one in kind.types if not isinstance(one, inspect.NoneType)]
             return _tidy(value, real[0], where) if len(real) == 1 and value is not None else value
+        case inspect.IntType() | inspect.FloatType(), str():
+            # --set gives text, and people type .5 and +2, which msgspec would refuse.
+            with suppress(ValueError):
+                return int(value) if isinstance(kind, inspect.IntType) else float(value)
+        case inspect.BoolType(), str():
+            return _SWITCH.get(value.strip().lower(), value)
         case inspect.LiteralType(), str():
             choices = [str(choice) for choice in kind.values]
             if value.strip().lower() not in choices:

@@ -5,8 +5,9 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
-from cards.errors import printable
+from cards.errors import InputError, printable
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,13 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace a file that already exists")
+
+
+def need_extra(module: str, extra: str, what: str) -> None:
+    if not find_spec(module):
+        raise InputError(
+            f'{what} needs the {extra} extra; in the project\'s folder: pip install ".[{extra}]"'
+        )
 
 
 def say(*lines: str) -> None:

@@ -52,6 +52,7 @@ def _summary(result: Result) -> dict[str, object]:
         "seen": result.seen,
         "verdict": result.verdict,
         "remarks": result.remarks,
+        "real_seconds": result.real_seconds,
     }
 
 
@@ -69,7 +70,8 @@ def _print(result: Result) -> None:
             continue
         say(
             f"{trial.number:>7}  {trial.label.upper():<{width}}  {trial.response.upper():<{width}}"
-            f"  {mark(trial.response, trial.label):5}  {trial.fired:>5}  {' '.join(map(notches, trial.sums))}"
+            f"  {mark(trial.response, trial.label):5}  {trial.fired:>5}"
+            f"  {' '.join(map(notches, trial.sums))}"
             + (f"  (the teacher said {trial.taught.upper()})" if trial.taught else "")
         )
     say("", *result.remarks, result.verdict)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cards.errors import InputError
 
 if TYPE_CHECKING:
-    from simulator.ui.screen import PanelScreen
+    from simulator.ui.panel import Panel
 
 
 def add_look(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +29,10 @@ def need_terminal(instead: str) -> None:
         raise InputError(f"the screen needs a terminal; without one, use `perceptron {instead}`")
 
 
-def show(args: argparse.Namespace, screen: "PanelScreen") -> int:
+def show(args: argparse.Namespace, panel: "Panel") -> int:
     from simulator.ui.app import PanelApp
     from simulator.ui.look import choose_look
 
-    app = PanelApp(screen, choose_look(args.theme, args.reduced_motion))
+    app = PanelApp(panel, choose_look(args.theme, args.reduced_motion))
     app.run()
     return app.return_code or 0

@@ -82,7 +82,7 @@ class Dealer:
     def _deck(self) -> Rows:
         free = np.zeros((len(self.seeds), len(self.world.answers)), np.bool_)
         free[:, self.world.training] = True
-        np.put_along_axis(free, self._test_rows, False, 1)
+        free[np.arange(len(free))[:, None], self._test_rows] = False
         return np.broadcast_to(np.arange(free.shape[1]), free.shape)[free].reshape(len(free), -1)
 
     def _teach(self, answers: Rows, start: int) -> Rows:

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cards.errors import InputError, suggest
-from retina.field import PHOTOCELLS, SIDE
+from retina.field import SIDE
 from simulator.chance import LAST_SEED
 from simulator.mark1.memory import NOTCH, How, Rule, When
-from simulator.mark1.plugboard import SOCKETS
+from simulator.mark1.plugboard import PHOTOCELL_SOCKETS
 from simulator.toml_files import convert, read_toml, tidy_key
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -101,10 +101,10 @@ class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
         wires = self.excitatory + self.inhibitory
         if not wires:
             raise ValueError("excitatory and inhibitory are both 0; an A-unit needs a wire")
-        if self.units * wires > SOCKETS * PHOTOCELLS:
+        if self.units * wires > PHOTOCELL_SOCKETS:
             raise ValueError(
                 f"{self.units} units with {wires} wires each need {self.units * wires:,} sockets, "
-                f"and the photocells have {SOCKETS * PHOTOCELLS:,}; use fewer units or wires"
+                f"and the photocells have {PHOTOCELL_SOCKETS:,}; use fewer units or wires"
             )
         if round(self.decay, 3) != self.decay:
             raise ValueError(f"decay is {self.decay}; it goes in steps of 0.001")
@@ -114,7 +114,7 @@ class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
         return Rule(self.rule, self.system, round(self.decay * 1000), self.end_stop * NOTCH)
 
     def changed(self, settings: Mapping[str, Any], source: str = "") -> Self:
-        """A copy with other settings. Values may be text, and `cards.largest` names a nested one."""
+        """A copy with other settings. Values may be text; `cards.largest` names a nested one."""
         table = msgspec.to_builtins(self)
         for key, value in settings.items():
             name = tidy_key(key).removeprefix("cards.")

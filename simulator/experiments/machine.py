@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,10 +19,8 @@ LETTERS = ("O", "Q")
 """With no teacher, the R-unit's 0 and 1 are printed as in 1958 (New York Times, 8 July)."""
 NO_SUCH_ANSWER = "?"
 
-N = TypeVar("N", int, np.ndarray)
 
-
-def vote(trial: N, agreed: N) -> N:
+def vote(trial: int, agreed: Any) -> Any:
     """With no teacher, a trial's say in which letter means which label.
 
     It is for O meaning the first label if the response agreed with that, and against if not.
@@ -96,7 +94,7 @@ class Machine:
         if self.untaught:
             first, letter = self.labels[0], LETTERS[0]
             votes += sum(
-                vote(trial.number, int((trial.label == first) == (trial.response == letter)))
+                vote(trial.number, (trial.label == first) == (trial.response == letter))
                 for trial in trials
             )
         dealt = self.dealt + sum(not trial.drawn for trial in trials)

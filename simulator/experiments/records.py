@@ -18,7 +18,7 @@ class Record(Struct, frozen=True, tag_field="line", omit_defaults=True, forbid_u
     pass
 
 
-class Trial(Record, tag="trial"):
+class Trial(Record, tag="trial", frozen=True):
     """A card was shown, the machine responded, and the rule was applied."""
 
     number: int
@@ -36,7 +36,7 @@ class Trial(Record, tag="trial"):
     """A person made this card; it was not dealt from the deck."""
 
 
-class Test(Record, tag="test"):
+class Test(Record, tag="test", frozen=True):
     """A card was shown and nothing was learned: a test card, or a person's question."""
 
     number: int
@@ -48,11 +48,11 @@ class Test(Record, tag="test"):
     noise: Picture | None = None
 
 
-class Question(Test, tag="ask"):
+class Question(Test, tag="ask", frozen=True):
     """Its number is that of the trial before it, and its label is empty."""
 
 
-class Change(Record, tag="change"):
+class Change(Record, tag="change", frozen=True):
     settings: dict[str, Any]
     pulled: tuple[int, ...]
     """Every A-unit that is out from now on."""

@@ -25,6 +25,8 @@ class Result:
     computer: str = "mark1"
     """What ran it: "mark1" or "704"."""
     remarks: tuple[str, ...] = ()
+    real_seconds: float | None = None
+    """How long a real 704 would have taken."""
 
     @property
     def trials(self) -> list[Trial]:

@@ -102,7 +102,7 @@ class Run(History):
         if computer == "704":
             from simulator.experiments.on_704 import run_on_704  # Mark I runs never load the 704.
 
-            return run_on_704(self)
+            return run_on_704(self, progress)
         while self.remaining:
             self.advance(HANDFUL)
             progress(self.machine.dealt, self.experiment.trials)

@@ -53,7 +53,7 @@ class Moment:
     @property
     def turning(self) -> Active:
         """The firing units whose potentiometers the motors turn."""
-        return self.active & (self.before.source_sets.spread(self.turn) != 0)
+        return np.logical_and(self.active, self.before.source_sets.spread(self.turn))
 
 
 def present(machine: Machine, retina: Retina, card: Card | None = None, name: str = "") -> Moment:
@@ -134,7 +134,7 @@ class Session:
 
     def ask(self, retina: Retina) -> None:
         """Put a drawing and its answer on record."""
-        self.run.logbook.ask(Shown(*to_pictures(retina)), self.trial)
+        self.run.logbook.ask(Shown(to_pictures(retina)[0]), self.trial)
 
     def teach(self, retina: Retina, label: str) -> None:
         self._branch().teach(retina, label)

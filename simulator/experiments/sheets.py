@@ -21,6 +21,7 @@ MOST_CELLS = 1_000_000
 WORKBOOKS = {".xlsx", ".xls", ".ods", ".numbers"}
 
 NUMERIC = re.compile(r"[+\-−]?[.,]?\d[\d.,/\s]*(e[+-]?\d+)?\s?%?", re.IGNORECASE)
+_PLAIN = re.compile(r"-?\d*\.?\d*")
 _EITHER_WAY = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}(?P<gap>[.,\s])\d{3}((?P=gap)\d{3})*([.,]\d+)?")
 
@@ -140,7 +141,7 @@ def number_reader(cells: Iterable[str], separator: str, mark: str) -> Callable[[
     custom = "" if shown else "," if separator == ";" else "."
 
     def read(cell: str) -> Fraction:
-        if not NUMERIC.fullmatch(cell):
+        if (settled == {"."} and _PLAIN.fullmatch(cell)) or not NUMERIC.fullmatch(cell):
             return parse(cell)
         if cell.endswith("%"):
             return read(cell[:-1].strip()) / 100

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from cards.errors import InputError
 from retina.field import Retina, Stimulus
 from simulator.chance import LAST_SEED
-from simulator.experiments.dealer import Dealer, Hand
+from simulator.experiments.dealer import Dealer, Hand, check_fit
 from simulator.experiments.experiment import Experiment
 from simulator.experiments.machine import vote
+from simulator.experiments.result import Say
 from simulator.experiments.world import World, make_world
 from simulator.mark1 import memory, responses
 from simulator.mark1.association import fire
@@ -20,10 +21,12 @@ from simulator.mark1.memory import SourceSets
 from simulator.mark1.plugboard import Plugboard
 
 MOST_MACHINES = 1_000_000
-CURVE_POINTS = 10
+MOST_VARIATIONS = 24
+CURVE_TENTHS = (0, 1, 2, 3, 4, 6, 8, 10)
+"""When the machines are tested, in tenths of the run: most often early, while the curve is steep."""
 HANDFUL = 64
 """Training cards fired at once: one word's worth."""
-RACK_CELLS = 64 * 512 * 100
+RACK_CELLS = 32 * 512 * 100
 """Machines x A-units x test cards in a rack: enough to keep numpy busy, yet stay near the cache."""
 
 Scores = NDArray[np.int32]
@@ -45,9 +48,36 @@ class Sweep:
         """Each machine's score at the end."""
         return list(self.scores[:, -1].tolist())
 
-    def percentile(self, percent: float) -> NDArray[np.floating]:
-        """The learning curve that this share of the machines is at or below, in cards."""
+    def percentile(self, percent: float | Sequence[float]) -> NDArray[np.floating]:
+        """The learning curve that this per cent of the machines is at or below, in cards."""
         return np.asarray(np.percentile(self.scores, percent, axis=0))
+
+    def spread(self) -> NDArray[np.floating]:
+        """The 5th, 50th and 95th percentiles of the curve, in per cent of the test cards."""
+        return self.percentile((5, 50, 95)) * 100 / self.test_cards
+
+    def verdict(self, say: Say = str.format) -> str:
+        final = self.scores[:, -1]
+        return say(
+            "The middle machine gets {median:g} of {cards}; the worst {worst}, the best {best}. "
+            "{share:.1%} of them get nine cards in ten or more.",
+            median=np.median(final),
+            cards=self.test_cards,
+            worst=final.min(),
+            best=final.max(),
+            share=(10 * final >= 9 * self.test_cards).mean(),
+        )
+
+
+def variations(experiment: Experiment, vary: str | None) -> dict[str, Experiment]:
+    """The experiments that "KEY=A,B" stands for, by a name for each."""
+    if not vary:
+        return {"": experiment}
+    key, _, text = (part.strip() for part in vary.partition("="))
+    values = [value.strip() for value in text.split(",")]
+    if not all(values) or len(values) > MOST_VARIATIONS:
+        raise InputError(f"vary {vary}: write KEY=A,B with at most {MOST_VARIATIONS} values")
+    return {f"{key}={value}": experiment.changed({key: value}) for value in values}
 
 
 def sweeping(
@@ -56,71 +86,95 @@ def sweeping(
     deck: Sequence[Stimulus] | None = None,
     test_deck: Sequence[Stimulus] | None = None,
 ) -> Iterator[Sweep]:
-    """The results so far, after each rack. Seeds count up from the experiment's."""
+    """The results so far, every few milliseconds. Seeds count up from the experiment's.
+
+    Bad settings are refused at once, before any is computed.
+    """
     if not 1 <= machines <= MOST_MACHINES:
         raise InputError(f"machines must be from 1 to {MOST_MACHINES:,}")
     if experiment.seed + machines - 1 > LAST_SEED:
         raise InputError(f"seed: the last machine's would be above {LAST_SEED}")
     world = make_world(experiment, deck, test_deck)
-    seeds = range(experiment.seed, experiment.seed + machines)
-    points = sorted({experiment.trials * n // CURVE_POINTS for n in range(CURVE_POINTS + 1)})
-    scores = np.empty((machines, len(points)), np.int32)
+    check_fit(experiment, len(world.labels))
+    return _sweeping(experiment, world, range(experiment.seed, experiment.seed + machines))
+
+
+def _sweeping(experiment: Experiment, world: World, seeds: range) -> Iterator[Sweep]:
+    points = tuple(sorted({experiment.trials * tenths // 10 for tenths in CURVE_TENTHS}))
+    scores = np.empty((len(seeds), len(points)), np.int32)
     test_cards = sum(world.quotas)
     cells = max(experiment.units, 512) * max(test_cards, HANDFUL, len(world.answers) // 50)
-    rack = max(1, RACK_CELLS // cells)
-    for start in range(0, machines, rack):
-        done = min(start + rack, machines)
-        scores[start:done] = _Rack(Dealer(experiment, world, seeds[start:done])).scores(points).T
-        yield Sweep(experiment, seeds[:done], tuple(points), scores[:done], test_cards, world.seen)
+    size = max(1, RACK_CELLS // cells)
+    # Once glibc has freed a block this large it keeps freed memory for reuse. Otherwise it hands
+    # each rack's back to the system, and fetching it again takes a third of the time.
+    np.empty(30_000_000, np.uint8)
+
+    def so_far(machines: int) -> Sweep:
+        return Sweep(
+            experiment, seeds[:machines], points, scores[:machines], test_cards, world.seen
+        )
+
+    for start in range(0, len(seeds), size):
+        rack = _Rack(Dealer(experiment, world, seeds[start : start + size]), points)
+        for first, last in rack.handfuls():
+            if first:  # A long run must not keep a screen waiting.
+                yield so_far(start)
+            rack.train(first, last)
+        scores[start : start + size] = rack.test().T
+        yield so_far(start + size)
 
 
 class _Rack:
     """Machines that are trained side by side."""
 
-    def __init__(self, dealer: Dealer) -> None:
-        self.dealer, self.experiment = dealer, dealer.experiment
-        self.world: World = dealer.world
+    def __init__(self, dealer: Dealer, points: tuple[int, ...]) -> None:
+        self.dealer, self.points = dealer, points
+        self.experiment, self.world = dealer.experiment, dealer.world
         self.whole = dealer.plugboard()
         self.r_units = responses.r_units_for(len(self.world.labels))
         self.sets = SourceSets(self.whole.units, self.r_units)
-        self.untaught = self.experiment.rule == "spontaneous"
+        self.values = np.zeros(self.whole.pulled.shape, np.int32)
+        self.votes = np.zeros(len(self.values), np.int64)
+        self.kept = [(self.values, self.votes)]
+        """The state at each point of the curve so far."""
 
-    def scores(self, points: list[int]) -> Scores:
-        """Test cards right, as [test, machine]."""
+    def handfuls(self) -> Iterator[tuple[int, int]]:
         e = self.experiment
-        kept = [state for trial, state in enumerate(self._train()) if trial in points]
-        values, votes = (np.stack(column) for column in zip(*kept, strict=True))
-        hand = self.dealer.test()
-        before = sum(point < e.pull_after for point in points) if e.pulled else 0
-        sums = [
-            responses.sums_without_learning(
-                part, fire(self._wiring(at), self._see(hand)), self.sets
+        edges = {*range(0, e.trials, HANDFUL), min(e.pull_after, e.trials), e.trials}
+        return pairwise(sorted(edges))
+
+    def train(self, first: int, last: int) -> None:
+        rule = self.experiment.learning_rule
+        hand = self.dealer.training(first, last - first)
+        active = fire(self._wiring(first), self._see(hand))
+        wanted = responses.wanted(hand.taught, self.r_units)
+        for card, trial in enumerate(range(first + 1, last + 1)):
+            sums, _, self.values = memory.trial(
+                self.values, active[card], wanted[card], rule, self.sets
             )
-            for part, at in ((values[:before], 0), (values[before:], e.pull_after))
+            if rule.when == "spontaneous":
+                agreed = responses.answer(sums) == self.world.answers[hand.rows[card]]
+                self.votes = self.votes + vote(trial, agreed)
+            if trial in self.points:
+                self.kept.append((self.values, self.votes))
+
+    def test(self) -> Scores:
+        """Test cards right, as [point of the curve, machine]."""
+        e, hand = self.experiment, self.dealer.test()
+        values, votes = (np.stack(column) for column in zip(*self.kept, strict=True))
+        undamaged = sum(point < e.pull_after for point in self.points) if e.pulled else 0
+        retinas = self._see(hand)
+        sums = [
+            responses.sums_without_learning(part, fire(self._wiring(dealt), retinas), self.sets)
+            for part, dealt in ((values[:undamaged], 0), (values[undamaged:], e.pull_after))
             if len(part)
         ]
         answers = responses.answer(np.concatenate(sums)) ^ (votes < 0)[:, None]
         return np.asarray((answers == hand.taught).sum(axis=1), np.int32)
 
-    def _train(self) -> Iterator[tuple[memory.Numbers, NDArray[np.int64]]]:
-        """The values and votes at the start, and after each trial."""
-        e, rule = self.experiment, self.experiment.learning_rule
-        values = np.zeros(self.whole.pulled.shape, np.int32)
-        votes = np.zeros(len(values), np.int64)
-        yield values, votes
-        edges = {*range(0, e.trials, HANDFUL), min(e.pull_after, e.trials), e.trials}
-        for start, stop in pairwise(sorted(edges)):
-            hand = self.dealer.training(start, stop - start)
-            active = fire(self._wiring(start), self._see(hand))
-            wanted = responses.wanted(hand.taught, self.r_units)
-            for card in range(stop - start):
-                sums, _, values = memory.trial(values, active[card], wanted[card], rule, self.sets)
-                if self.untaught:
-                    agreed = responses.answer(sums) == self.world.answers[hand.rows[card]]
-                    votes = votes + vote(np.array(start + card + 1), agreed)
-                yield values, votes
-
     def _wiring(self, dealt: int) -> Plugboard:
+        if dealt < self.experiment.pull_after or not self.experiment.pull_after:
+            return self.whole
         return replace(self.whole, pulled=self.dealer.pulled(self.whole.units, dealt))
 
     def _see(self, hand: Hand) -> Retina:

@@ -5,12 +5,14 @@ Counting wires is most of a sweep's work, so it is done for many cards at once: 
 state on 64 cards is one 64-bit word, and the counting is done with logic gates on whole words.
 """
 
-from typing import Any
+import math
+from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retina.field import PHOTOCELLS, Retina
+from retina.field import Retina
 from simulator.mark1.memory import Active
 from simulator.mark1.plugboard import Plugboard
 
@@ -22,38 +24,35 @@ _BITS = (1 << np.arange(8, dtype=np.uint8))[:, None]
 def fire(plugboard: Plugboard, retinas: Retina) -> Active:
     """Which units fire. [card, 20, 20] gives [card, A-unit], and for many machines,
     [card, machine, 20, 20] gives [card, machine, A-unit]."""
+    machines = math.prod(retinas.shape[1:-2])
     lit = _pack(retinas.reshape(len(retinas), -1))
-    machines = len(lit) // PHOTOCELLS
-    wires = plugboard.wires.reshape(machines, -1, plugboard.units)
-    first_photocell = PHOTOCELLS * np.arange(machines)[:, None]
-    dark = ~lit
+    wires = plugboard.sockets
     # A dark inhibitory wire counts one in favour, which raises the threshold by one a wire.
-    in_favour = [
-        (lit if wire < plugboard.excitatory else dark).take(wires[:, wire] + first_photocell, 0)
-        for wire in range(wires.shape[1])
-    ]
-    needed = plugboard.threshold + len(in_favour) - plugboard.excitatory
-    fired = _at_least(_count(in_favour), needed)
+    inhibitory = len(wires) - plugboard.excitatory
+    sources = [lit] * plugboard.excitatory + [~lit] * inhibitory
+    in_favour = (
+        source.take(wire, 0, mode="wrap") for source, wire in zip(sources, wires, strict=True)
+    )
+    fired = _at_least(_count(in_favour), plugboard.threshold + inhibitory)
     fired[plugboard.pulled.reshape(machines, -1)] = 0
-    return _unpack(fired)[: len(retinas)].reshape(*retinas.shape[:-2], plugboard.units)
+    active = _unpack(fired, len(retinas)).swapaxes(0, 1)
+    return active.reshape(*retinas.shape[:-2], plugboard.units)
 
 
-def _count(ones: list[Words]) -> list[Words]:
+def _count(ones: Iterator[Words]) -> list[Words]:
     """Add up bits with a chain of full adders. Gives the binary digits, lowest first."""
     digits = []
-    while ones:
-        total, carries = ones.pop(), []
-        while ones:
-            other = ones.pop()
-            carry = total & other
-            total ^= other
-            if ones:
-                other = ones.pop()
-                carry |= total & other
-                total ^= other
+    while (total := next(ones, None)) is not None:
+        carries = []
+        for second, third in zip_longest(ones, ones):
+            carry = total & second
+            total ^= second
+            if third is not None:
+                carry |= np.bitwise_and(total, third, out=second)
+                total ^= third
             carries.append(carry)
         digits.append(total)
-        ones = carries
+        ones = iter(carries)
     return digits
 
 
@@ -81,8 +80,9 @@ def _pack(lit: NDArray[np.bool_]) -> Words:
     return np.ascontiguousarray(rows.T).view(np.uint64)
 
 
-def _unpack(words: Words) -> NDArray[Any]:
-    """[machine, A-unit, word] to [card, every machine's A-units]."""
-    rows = np.ascontiguousarray(words.view(np.uint8).reshape(-1, 8 * words.shape[-1]).T)
-    bits: NDArray[Any] = (rows[:, None] & _BITS) != 0
-    return bits.reshape(-1, rows.shape[1])
+def _unpack(words: Words, cards: int) -> Active:
+    """[machine, A-unit, word] to [machine, card, A-unit]."""
+    rows = np.ascontiguousarray(words.view(np.uint8)[..., : -(-cards // 8)].swapaxes(1, 2))
+    bits = rows[:, :, None] & _BITS
+    active = np.not_equal(bits, 0, out=bits.view(np.bool_))
+    return active.reshape(len(words), -1, words.shape[1])[:, :cards]

@@ -10,6 +10,7 @@ same lines serve the one machine on screen and the thousands in a sweep.
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -40,15 +41,17 @@ class SourceSets:
         edges = np.arange(responses + 1) * units // responses
         self.starts = edges[:-1]
         self.sizes = np.diff(edges).astype(np.int32)
+        self.slices = [slice(start, stop) for start, stop in pairwise(edges.tolist())]
 
-    def total(self, per_unit: Numbers | Active) -> Numbers:
+    def total(self, per_unit: Numbers) -> Numbers:
         """What each R-unit gathers from its own A-units."""
         totals: Numbers = np.add.reduceat(per_unit, self.starts, axis=-1, dtype=np.int32)
         return totals
 
     def spread(self, per_response: NDArray[Any]) -> NDArray[Any]:
         """What each A-unit gets back from its own R-unit."""
-        return per_response.repeat(self.sizes, axis=-1)
+        # With one R-unit, broadcasting does it for nothing.
+        return per_response if len(self.sizes) == 1 else per_response.repeat(self.sizes, axis=-1)
 
 
 def direction(when: When, sums: Numbers, wanted: Numbers) -> Numbers:
@@ -64,18 +67,19 @@ def direction(when: When, sums: Numbers, wanted: Numbers) -> Numbers:
 
 
 def reinforce(
-    values: Numbers, active: Active, turn: Numbers, rule: Rule, sets: SourceSets
+    values: Numbers, active: Numbers, turn: Numbers, rule: Rule, sets: SourceSets
 ) -> Numbers:
     """Active units gain a notch. Under gamma, the idle units of the source set pay for it."""
-    gain = active * np.int32(NOTCH)
+    gain = NOTCH * turn
     if rule.how == "gamma":
         firing = sets.total(active)
         idle = sets.sizes - firing
-        price = NOTCH * firing // np.maximum(idle, 1)
-        # When every unit fires there is nobody to pay, and nothing can be gained.
-        gain = (gain - ~active * sets.spread(price)) * sets.spread(idle > 0)
-    turned: Numbers = values + gain * sets.spread(turn)
-    return turned.clip(-rule.end_stop, rule.end_stop)
+        price = turn * (NOTCH * firing // np.maximum(idle, 1))
+        # Everybody pays, and the active get it back. With nobody idle, that comes to nothing.
+        values = values - sets.spread(price)
+        gain = gain * (idle > 0) + price
+    turned: Numbers = values + active * sets.spread(gain)
+    return turned.clip(np.int32(-rule.end_stop), np.int32(rule.end_stop), out=turned)
 
 
 def decay(values: Numbers, rate: int) -> Numbers:
@@ -87,10 +91,11 @@ def trial(
     values: Numbers, active: Active, wanted: Numbers, rule: Rule, sets: SourceSets
 ) -> tuple[Numbers, Numbers, Numbers]:
     """Respond, then learn. Gives the sums, the way the motors turned, and the new values."""
-    sums = sets.total(values * active)
+    ones = active.astype(np.int32)
+    sums = sets.total(values * ones)
     turn = direction(rule.when, sums, wanted)
     if np.count_nonzero(turn):
-        values = reinforce(values, active, turn, rule, sets)
+        values = reinforce(values, ones, turn, rule, sets)
     if rule.decay:
         values = decay(values, rule.decay)
     return sums, turn, values

@@ -8,6 +8,7 @@ once, so 40 packs can never overload one.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +16,11 @@ from numpy.typing import NDArray
 from retina.field import PHOTOCELLS
 from simulator.chance import Stream, draw, shuffle
 
-SOCKETS = 40
-"""The most wires that one photocell can feed."""
+PHOTOCELL_SOCKETS = 40 * PHOTOCELLS
+"""The most wires that the whole retina can feed."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Plugboard:
     """One machine's wiring or, with an axis of machines in front of each array, many."""
 
@@ -33,6 +34,13 @@ class Plugboard:
     @property
     def units(self) -> int:
         return int(self.wires.shape[-1])
+
+    @cached_property
+    def sockets(self) -> NDArray[np.intp]:
+        """The wires as [wire, machine, A-unit], with all the machines' photocells in one row."""
+        wires = self.wires.reshape(-1, *self.wires.shape[-2:]).swapaxes(0, 1)
+        first = PHOTOCELLS * np.arange(wires.shape[1], dtype=wires.dtype)[:, None]
+        return (wires + first).astype(np.intp, order="C")
 
 
 def random_wires(seeds: Sequence[int], units: int, wires: int) -> NDArray[np.uint32]:

@@ -36,11 +36,14 @@ def sums_without_learning(values: Numbers, active: Active, sets: SourceSets) -> 
     whole numbers add without rounding, in any order, while no total can pass 2**24 in single
     precision or 2**53 in double.
     """
-    kind: type[np.floating] = np.float32 if np.abs(values).sum(axis=-1).max(initial=0) < 2**24 else np.float64
-    memories = np.moveaxis(values.astype(kind), 0, -2)
-    cards = np.moveaxis(active.view(np.uint8).astype(kind), 0, -1)
-    sums = [
-        memories[..., start : start + size] @ cards[..., start : start + size, :]
-        for start, size in zip(sets.starts, sets.sizes, strict=True)
-    ]
-    return np.moveaxis(np.stack(sums, axis=-1), (-3, -2), (0, 1)).astype(np.int32)
+    kind: type[np.floating] = (
+        np.float32 if np.abs(values).sum(axis=-1).max(initial=0) < 2**24 else np.float64
+    )
+    memories = np.moveaxis(values.astype(kind), 0, -1)
+    cards = np.moveaxis(active, 0, -2).view(np.uint8)
+    sums = np.empty((*cards.shape[:-1], len(values), len(sets.sizes)), np.int32)
+    for machine in np.ndindex(cards.shape[:-2]):  # One at a time, its floats stay in the cache.
+        firing = cards[machine].astype(kind)
+        for r_unit, units in enumerate(sets.slices):
+            sums[machine][..., r_unit] = firing[:, units] @ memories[machine][units]
+    return np.moveaxis(sums, (-2, -3), (0, 1))

@@ -44,7 +44,7 @@ class Setup(Struct, forbid_unknown_fields=True):
         return Machine.new(self.experiment, self.labels, plugboard)
 
 
-class Score(Record, tag="score"):
+class Score(Record, tag="score", frozen=True):
     test_cards: int
     test_correct: int
 

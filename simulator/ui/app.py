@@ -95,6 +95,8 @@ class PanelApp(App[None], inherit_bindings=False):
         name = event.key.lower()
         for key in (*self.panel.keys(), *self.host_keys()):
             if name in key.names.split():
+                # Otherwise a dialog that this key opens would be handed the key too.
+                event.prevent_default()
                 self.act(key.action)
                 break
 

@@ -126,7 +126,7 @@ class Canvas:
         align: Align = "left",
         ground: int | None = None,
     ) -> Rect:
-        """One line in the area's top row, cut short with … if need be. Gives what is to its right."""
+        """One line in the top row, cut short with … if need be. Gives what is to its right."""
         codes = _cells(text, area.width)
         spare = area.width - codes.shape[1]
         x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]

@@ -18,7 +18,7 @@ from simulator.ui.look import Ink
 Bits = NDArray[np.bool_]
 
 HALF_BLOCKS = glyphs(" ▀▄█")
-_SIGNS = glyphs("=-· ·+#")
+_SIGNS = glyphs("=-- ++#")
 """The scale of values again, for when there is no colour to show it."""
 
 _SMALL_ROWS = """
@@ -81,7 +81,7 @@ def shades(values: NDArray[Any], full: float = 0) -> NDArray[np.intp]:
 
 
 def value_map(canvas: Canvas, area: Rect, values: NDArray[Any]) -> Rect:
-    """Signed values as square pixels, cool to warm. Where there is room they carry their sign too."""
+    """Signed values as square pixels, cool to warm, with their sign where there is room."""
     scale, place = scale_for(area, values.shape), place_for(area, values.shape)
     steps = np.rint(3.4 * values / (np.abs(values).max(initial=0) or 1)).astype(np.intp)
     if scale == 1:

@@ -147,7 +147,12 @@ def paint_response(
                 canvas, meters.row(unit), unit, needle, answered and moment.sums[unit] > 0
             )
         if answered:
-            large(canvas, answer, spoken(canvas.look, moment.response), Ink.LAMP)
+            large(
+                canvas,
+                answer.centred(answer.width, 9),
+                spoken(canvas.look, moment.response),
+                Ink.LAMP,
+            )
     if judged:
         right = judged == "ok"
         word = "✓ " + canvas.say("correct") if right else "✗ " + canvas.say("wrong")
@@ -162,8 +167,8 @@ def _paint_meter(canvas: Canvas, area: Rect, needle: float, ends: tuple[str, str
     half = scale.width // 2
     canvas.text(scale.columns(half, None)[0], ends[0], Ink.PAPER_INK | BOLD)
     canvas.text(scale.columns(None, half)[1], ends[1], Ink.PAPER_INK | BOLD, "right")
-    canvas.text(scale, "0", Ink.PAPER_INK, "centre")
     ticks = ["┬" if (x - half) % max(2, half // 4) == 0 else "─" for x in range(scale.width)]
+    ticks[half : half + 1] = "┼"
     canvas.text(scale.row(1), "".join(ticks), Ink.PAPER_INK)
     tip = half + round(needle * half)
     pointer = scale.rows(2, None)[1]
@@ -188,7 +193,10 @@ def _paint_two_lamps(canvas: Canvas, area: Rect, machine: Machine, lit: str) -> 
     wide = area.width >= 8 * len(longest) and area.height < 10
     places = area.columns(None, None) if wide else area.rows(None, None)
     for place, answer, name in zip(places, machine.answers, names, strict=True):
-        if answer == lit:
+        if answer == lit and canvas.look.plain and place.height < 6:
+            canvas.fill(place, Ink.PLATE, "█", Ink.LAMP)
+            canvas.text(place.centred(place.width, 1), f" {name} ", Ink.BRIGHT, "centre")
+        elif answer == lit:
             large(canvas, place, name, Ink.LAMP, like=longest)
         elif canvas.look.shaded:
             large(canvas, place, name, Ink.FAINT, like=longest)

@@ -50,20 +50,26 @@ def _whole(area: Rect) -> Places:
 def _compact(area: Rect) -> Places:
     body, sentence = area.rows(None, 2)
     left, association, memory, right = body.columns(SMALL_RETINA[0], None, None, 22)
-    card, retina = left.rows(None, SMALL_RETINA[1])
+    card, trays, retina = left.rows(reader.SQUAT + 1, None, SMALL_RETINA[1])
     curve, response = right.rows(None, SMALL_RETINA[1])
-    return {
-        "card": card, "retina": retina, "association": association, "memory": memory,
-        "response": response, "curve": curve, "sentence": sentence,
-    }  # fmt: skip
+    places = {"association": association, "memory": memory, "response": response, "curve": curve}
+    if trays.height >= 5:
+        places |= dict(zip(("hopper", "stacker"), trays.columns(None, None), strict=True))
+    else:
+        retina = left.rows(card.height, None)[1]
+    return places | {"card": card, "retina": retina, "sentence": sentence}
 
 
 def _card(area: Rect) -> Places:
     card, below, sentence = area.rows(reader.TALL, None, 2)
     hopper, stacker, printer = below.columns(16, 16, None)
     return {
-        "card": card, "hopper": hopper, "stacker": stacker, "printer": printer, "sentence": sentence,
-    }  # fmt: skip
+        "card": card,
+        "hopper": hopper,
+        "stacker": stacker,
+        "printer": printer,
+        "sentence": sentence,
+    }
 
 
 def _results(area: Rect) -> Places:
@@ -72,8 +78,12 @@ def _results(area: Rect) -> Places:
     top, curve = left.rows(SMALL_RETINA[1], None)
     retina, learned = top.columns(None, None)
     return {
-        "retina": retina, "learned": learned, "curve": curve, "printer": printer, "sentence": sentence,
-    }  # fmt: skip
+        "retina": retina,
+        "learned": learned,
+        "curve": curve,
+        "printer": printer,
+        "sentence": sentence,
+    }
 
 
 def _history(area: Rect) -> Places:

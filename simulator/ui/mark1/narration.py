@@ -25,7 +25,7 @@ def sentence(player: Player, look: Look) -> str:
         if player.finished:
             return verdict(machine, player.tests, player.session.history.seen, look.say)
         return look.say(
-            "The test. The motors are off, so it cannot learn: {right} right out of {shown} so far.",
+            "The test, with the motors switched off: {right} correct out of {shown} so far.",
             right=machine.correct(player.tests[: player.tested]),
             shown=player.tested,
         )

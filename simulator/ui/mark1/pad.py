@@ -96,9 +96,10 @@ class PadPanel(Panel):
 
     def keys(self) -> list[Key]:
         pad, labels = self.pad, self.session.history.machine.labels
+        pen = "pen up" if pad.pen_down else "pen down"
         arrows = [Key(name, "", "", "", partial(pad.move, *step)) for name, step in ARROWS.items()]
         return [
-            Key("space", "space", "pen up" if pad.pen_down else "pen down", "raise or lower the pen", pad.toggle_pen),
+            Key("space", "space", pen, "raise or lower the pen", pad.toggle_pen),
             Key("enter", "enter", "teach", "choose what to teach it", self._choose_label),
             Key("c delete backspace", "c", "clear", "take a fresh card", self._clear),
             Key("b", "b", "brush", "a thin or a broad brush", self._change_brush),
@@ -161,7 +162,9 @@ class PadPanel(Panel):
             turning = lesson.turning if lesson else moment.turning
             instruments.paint_memory(canvas, memory, moment.after, turning)
         response, words, buttons = right.rows(None, 7 if right.width < 60 else 4, 3)
-        instruments.paint_response(canvas, response, moment, moment.balance, moment.retina.any())
+        instruments.paint_response(
+            canvas, response, moment, moment.balance, bool(moment.retina.any())
+        )
         words = canvas.paragraph(words.inset(1), sureness(moment, canvas.look), Ink.BRIGHT | BOLD)
         if lesson:
             canvas.paragraph(words, outcome(lesson, canvas.look))

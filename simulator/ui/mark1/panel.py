@@ -48,21 +48,21 @@ class Mark1Panel(Panel):
         stopped = self._stopped
         keys = [
             Key("space", "space", "pause" if player.running else "run", "run or pause", self._run),
-            Key("right pagedown", "→", "step", "next trial (also PageDown)", stopped(player.forward)),
-            Key("left pageup", "←", "back", "previous trial (also PageUp)", stopped(player.back)),
+            Key("right pagedown", "→", "step", "next trial, or PageDown", stopped(player.forward)),
+            Key("left pageup", "←", "back", "trial before, or PageUp", stopped(player.back)),
             Key("tab", "tab", following, "turn the page", partial(self._turn_to, following)),
             Key("d", "d", "draw", "draw a card, and teach it", controls.draw),
             Key("i", "i", "inspect", "inspect one A-unit", controls.inspect),
             Key("plus equals_sign", "+", "faster", "faster", partial(self._faster, 1)),
             Key("minus", "-", "slower", "slower", partial(self._faster, -1)),
-            Key("n", "n", "new wiring", "start again with new wiring", controls.rewire),
+            Key("n", "n", "new wiring", "restart with new wiring", controls.rewire),
             Key("down", "↓", "stage", "next stage within a trial", stopped(player.next_stage)),
             Key("up", "↑", "", "previous stage", stopped(player.previous_stage)),
             Key("g", "g", "go to", "go to any trial", controls.ask_trial),
             Key("home", "home", "", "back to the start", stopped(partial(player.go, 0))),
             Key("end", "end", "", "straight to the verdict", stopped(player.finish)),
-            Key("a", "a", "alpha/gamma", "start again with the other value system", controls.swap_system),
-            Key("b", "b", "bypass", "start again with the A-units bypassed, or restored", controls.bypass),
+            Key("a", "a", "alpha/gamma", "restart with the other value system", controls.swap_system),
+            Key("b", "b", "bypass", "restart with A-units bypassed, or restored", controls.bypass),
             Key("x", "x", "damage", "pull out another quarter of the A-units", controls.damage),
             Key("s", "s", "save", "save a recording", controls.ask_save),
         ]  # fmt: skip
@@ -109,7 +109,7 @@ class Mark1Panel(Panel):
             self._paint_instrument(canvas, name, place)
         _paint_arrows(canvas, places)
         if self.player.finished and self.page == "machine":
-            first, last = ("card", "card") if "hopper" in places else ("association", "memory")
+            first, last = ("card", "card") if "learned" in places else ("association", "memory")
             plaque = places[first]._replace(width=places[last].right - places[first].x)
             results.paint_verdict(canvas, plaque, self.player)
 

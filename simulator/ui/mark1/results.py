@@ -87,7 +87,7 @@ def paint_verdict(canvas: Canvas, area: Rect, player: Player) -> None:
     top, bottom = inside.centred(inside.width, 11).rows(None, 1 + (inside.height > 6))
     large(canvas, top, score, Ink.LAMP)
     seen = player.session.history.seen
-    words = "right, on cards it has seen" if seen else "right, on cards it never saw"
+    words = "correct, on cards it has seen" if seen else "correct, on cards it never saw"
     canvas.text(bottom.row(-1), canvas.say(words), Ink.TEXT, "centre")
 
 

@@ -1,0 +1,60 @@
+"""The few names for notebooks and for users' own replay tests. docs/python.md describes them."""
+
+from collections import deque
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cards.errors import InputError
+from retina.field import Stimulus
+from simulator.experiments.experiment import load_experiment
+from simulator.experiments.result import Result
+from simulator.experiments.run import Run
+from simulator.experiments.sweep import Sweep, sweeping
+from simulator.replay import mark1, recording
+from simulator.replay.verify import assert_replays, verify
+
+__all__ = ["InputError", "assert_replays", "run", "sweep", "verify"]
+
+Name = str | PathLike[str]
+
+
+def run(
+    experiment: Name,
+    *,
+    deck: Name | None = None,
+    test_deck: Name | None = None,
+    machine: str | int = "mark1",
+    record: Name | None = None,
+    force: bool = False,
+    **settings: Any,
+) -> Result:
+    """As `perceptron run`. Any setting of an experiment file may be given by name."""
+    if str(machine) not in ("mark1", "704"):
+        raise InputError(f"no machine {machine!r}; choose from mark1, 704")
+    chosen = load_experiment(experiment).changed(settings)
+    result = Run(chosen, _load(deck), _load(test_deck)).complete(str(machine))
+    if record is not None:
+        recording.write(Path(record), [mark1.part(result)], force)
+    return result
+
+
+def sweep(
+    experiment: Name,
+    machines: int = 1000,
+    *,
+    deck: Name | None = None,
+    test_deck: Name | None = None,
+    **settings: Any,
+) -> Sweep:
+    """As `perceptron sweep`."""
+    chosen = load_experiment(experiment).changed(settings)
+    return deque(sweeping(chosen, machines, _load(deck), _load(test_deck)), maxlen=1)[0]
+
+
+def _load(deck: Name | None) -> list[Stimulus] | None:
+    if deck is None:
+        return None
+    from retina.decks import load_deck
+
+    return load_deck(Path(deck))

@@ -1,0 +1,126 @@
+"""perceptron sweep: one experiment on many wirings."""
+
+import argparse
+import csv
+from pathlib import Path
+
+from cards.errors import InputError
+from cards.files import check_free, new_file
+from simulator.cli import options
+from simulator.cli.output import add_force, add_json, progress, say, say_json
+from simulator.cli.plots import Curve, add_plot, check_plot, save_plot
+from simulator.cli.screen import add_look, need_terminal, show
+from simulator.experiments.run import Run
+from simulator.experiments.sweep import Sweep, sweeping, variations
+
+BAR = 40
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_experiment(parser)
+    options.add_decks(parser)
+    add = parser.add_argument
+    add("--machines", type=int, default=1000, metavar="N", help="how many; seeds count up")
+    add("--vary", action="append", metavar="KEY=A,B", help="compare values of one setting")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each machine")
+    add_plot(parser, "the learning curves")
+    add("--watch", action="store_true", help="show the sweep on a screen of its own")
+    add_force(parser)
+    add_json(parser)
+    add_look(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    if args.vary and len(args.vary) > 1:
+        raise InputError("--vary takes one setting; fix the others with --set")
+    vary = args.vary[0] if args.vary else None
+    check_plot(args)
+    if args.csv:
+        check_free(args.csv, args.force)
+    experiment, decks = options.chosen_experiment(args), options.chosen_decks(args)
+    if args.watch:
+        return _watch(args, Run(experiment, *decks), vary)
+    experiments = variations(experiment, vary)
+    jobs = {name: sweeping(e, args.machines, *decks) for name, e in experiments.items()}
+    sweeps: dict[str, Sweep] = {}
+    with progress("Machines") as report:
+        for number, (name, job) in enumerate(jobs.items()):
+            for sweeps[name] in job:
+                report(number * args.machines + len(sweeps[name].seeds), len(jobs) * args.machines)
+    if args.csv:
+        _write_csv(args.csv, sweeps, args.force)
+    if args.plot:
+        _plot(args.plot, sweeps, args.force)
+    if args.json:
+        each = [{"setting": name} | _summary(sweep) for name, sweep in sweeps.items()]
+        say_json({"sweeps": each} if vary else _summary(sweeps[""]))
+    else:
+        for name, sweep in sweeps.items():
+            _print(name, sweep)
+    return 0
+
+
+def _watch(args: argparse.Namespace, run: Run, vary: str | None) -> int:
+    if args.csv or args.plot or args.json:
+        raise InputError("--watch does not go with --csv, --plot or --json")
+    need_terminal(f"sweep {args.experiment}")
+    from simulator.ui.sweep import SweepPanel
+
+    return show(args, SweepPanel(run, args.machines, vary))
+
+
+def _summary(sweep: Sweep) -> dict[str, object]:
+    low, median, high = sweep.percentile((5, 50, 95)).tolist()
+    return {
+        "experiment": sweep.experiment.name,
+        "first_seed": sweep.seeds[0],
+        "test_cards": sweep.test_cards,
+        "seen": sweep.seen,
+        "test_correct": sweep.test_correct,
+        "curve": {"trials": sweep.trials, "median": median, "p5": low, "p95": high},
+    }
+
+
+def _print(name: str, sweep: Sweep) -> None:
+    seeds, cards = sweep.seeds, sweep.test_cards
+    say(
+        f"{sweep.experiment.title} {name}".strip(),
+        f"{len(seeds):,} machines, seeds {seeds[0]} to {seeds[-1]}: "
+        f"cards right out of {cards} {'seen' if sweep.seen else 'unseen'}",
+        "",
+        f"{'TRIAL':>9}  MEDIAN  9 IN 10 GET   0{cards:>{BAR}}",
+    )
+    for trial, low, median, high in zip(sweep.trials, *sweep.percentile((5, 50, 95)), strict=True):
+        start, middle, end = (round(BAR * score / cards) for score in (low, median, high))
+        bar = "·" * start + "─" * (middle - start) + "█" + "─" * (end - middle)
+        say(
+            f"{trial:>9}  {median:>6g}  {f'{low:.0f} to {high:.0f}':<12}  {bar.ljust(BAR + 1, '·')}"
+        )
+    say("", sweep.verdict(), "")
+
+
+def _write_csv(path: Path, sweeps: dict[str, Sweep], force: bool) -> None:
+    """The only text is a setting's name and value, which starts with a name known to us."""
+    trials = sorted({trial for sweep in sweeps.values() for trial in sweep.trials})
+    with new_file(path, force) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        # Quoting the text keeps it in one cell even where a spreadsheet splits at semicolons.
+        table = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        table.writerow(
+            ["seed", "test_cards", "test_correct", *(f"after_{n}" for n in trials), "setting"]
+        )
+        for name, sweep in sweeps.items():
+            places = [sweep.trials.index(n) if n in sweep.trials else None for n in trials]
+            for seed, row in zip(sweep.seeds, sweep.scores, strict=True):
+                scores = row.tolist()
+                curve = ["" if place is None else scores[place] for place in places]
+                table.writerow([seed, sweep.test_cards, scores[-1], *curve, name])
+
+
+def _plot(path: Path, sweeps: dict[str, Sweep], force: bool) -> None:
+    curves = []
+    for name, sweep in sweeps.items():
+        low, median, high = sweep.spread()
+        curves.append(Curve(name or "median", sweep.trials, median, (low, high)))
+    machines = f"median of {len(sweep.seeds):,} machines; nine in ten lie within the band"
+    cards = f"{'seen' if sweep.seen else 'unseen'} cards right, %"
+    save_plot(path, sweep.experiment.title, (f"trials ({machines})", cards), curves, force)

@@ -1,0 +1,71 @@
+"""Sweeps and single runs, beside scikit-learn on the same work."""
+
+import itertools
+import statistics
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import Perceptron
+
+from simulator import api
+from simulator.experiments.experiment import load_experiment
+from simulator.experiments.world import make_world
+from tests.benchmarks.timing import Figure, best
+
+UNITS, WIRES, THRESHOLD = 512, 10, 2
+WORLD = make_world(load_experiment("left-right"))
+PICTURES = WORLD.retinas.reshape(-1, 400).astype(np.float32)
+SIGNS = np.tile(np.repeat(np.float32([1, -1]), WIRES), UNITS)
+STARTS = np.arange(0, len(SIGNS) + 1, 2 * WIRES, dtype=np.int32)
+
+
+def peer_activity(random, cards):
+    """Fresh wiring, built the cheapest way that scipy offers."""
+    photocells = random.integers(0, 400, len(SIGNS), dtype=np.int32)
+    wiring = sparse.csr_array((SIGNS, photocells, STARTS), shape=(UNITS, 400))
+    return (wiring @ PICTURES[cards].T >= THRESHOLD).T.astype(np.float32, order="C")
+
+
+def peer_sweep(machines):
+    scores = []
+    for seed in range(machines):
+        random = np.random.default_rng(seed)
+        cards = random.permutation(len(PICTURES))[:150]
+        active, answers = peer_activity(random, cards), WORLD.answers[cards]
+        model = Perceptron(max_iter=1, tol=None, shuffle=False, fit_intercept=False)
+        scores.append(model.fit(active[:50], answers[:50]).score(active[50:], answers[50:]))
+    return scores
+
+
+def peer_run(trials):
+    random = np.random.default_rng(1)
+    cards = random.integers(0, len(PICTURES), trials)
+    active, answers = peer_activity(random, cards), WORLD.answers[cards]
+    model = Perceptron(fit_intercept=False).partial_fit(active[:1], answers[:1], classes=[0, 1])
+    for card in range(1, trials):
+        model.predict(active[card : card + 1])
+        model.partial_fit(active[card : card + 1], answers[card : card + 1])
+
+
+def measure():
+    warnings.simplefilter("ignore")
+    peer = best(lambda: peer_sweep(200), 3) / 200
+    median = 100 * statistics.median(peer_sweep(200))
+    yield Figure(
+        "Sweep, scipy and scikit-learn", f"{peer * 1e6:.0f} µs a machine, median {median:.0f}"
+    )
+    for machines in (1000, 10_000):
+        ours = best(lambda n=machines: api.sweep("left-right", n), 3) / machines
+        measured = f"{ours * 1e6:.0f} µs a machine, {peer / ours:.1f}x"
+        yield Figure(f"Sweep of {machines:,} machines", measured, "20x; floor 10x")
+
+    peer = best(lambda: peer_run(1000), 3) / 1000
+    yield Figure("Long run, scikit-learn card by card", f"{peer * 1e6:.0f} µs a trial")
+    runs = [("left-right", {}), ("press-1958", {}), ("left-right", {"teacher_error": 0.2})]
+    for (name, settings), trials in itertools.product(runs, (10_000, 100_000)):
+        ours = best(lambda: api.run(name, trials=trials, **settings), 3) / trials  # noqa: B023
+        what = f"Run of {trials:,} trials, {name}" + "".join(
+            f", {k} {v}" for k, v in settings.items()
+        )
+        yield Figure(what, f"{ours * 1e6:.1f} µs a trial, {peer / ours:.0f}x", "50x")
