@@ -1,0 +1,199 @@
+"""perceptron 704: assemble SAP source, boot a deck, or punch an experiment's whole deck."""
+
+import argparse
+from pathlib import Path
+
+from cards.card import Card
+from cards.code import read_text as read_columns
+from cards.deck_files import read_items, write_deck_file
+from cards.errors import InputError
+from cards.files import MEGABYTE, check_free, new_file, read_text
+from simulator.cli import options
+from simulator.cli.output import add_force, add_json, say, say_json
+from simulator.cli.screen import add_look, need_terminal, show
+from simulator.ibm704 import perceptron
+from simulator.ibm704.assembler import Program, assemble
+from simulator.ibm704.binary_deck import explain, self_loading
+from simulator.ibm704.operations import Stop
+from simulator.ibm704.processor import CORE_SIZES, IBM704, INDEX_TAGS, RUN_LIMIT
+from simulator.ibm704.word import to_number
+
+LARGEST_SOURCE = 5 * MEGABYTE
+DECK_FILE = "a deck file: .crd, .cbn or .dck"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary, add, act in (
+        ("assemble", "turn SAP source into a listing and a deck", _add_assemble, _assemble),
+        ("run", "put decks in the hopper and press LOAD CARDS", _add_run, _run),
+        ("deck", "punch an experiment's whole deck", _add_deck, _deck),
+    ):
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        add(command)
+        add_force(command)
+        add_json(command)
+        command.set_defaults(act=act)
+
+
+def main(args: argparse.Namespace) -> int:
+    args.act(args)
+    return 0
+
+
+def _add_assemble(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", type=Path, metavar="SOURCE", help="a SAP file, or `perceptron` for our program"
+    )
+    parser.add_argument("-o", "--out", type=Path, metavar="FILE", help=DECK_FILE)
+    parser.add_argument("--listing", type=Path, metavar="FILE", help="save the listing")
+
+
+def _program(path: Path) -> Program:
+    if str(path) == "perceptron" and not path.is_file():
+        return perceptron.program()
+    return assemble(read_text(path, LARGEST_SOURCE), str(path))
+
+
+def _cards(program: Program) -> list[Card]:
+    return self_loading(program.words, program.entry, program.name)
+
+
+def _assemble(args: argparse.Namespace) -> None:
+    program = _program(args.source)
+    listing, cards = program.listing(), _cards(program)
+    outputs = [path for path in (args.out, args.listing) if path]
+    if len({path.resolve() for path in (args.source, *outputs)}) <= len(outputs):
+        raise InputError("the source, the deck and the listing each need a file of their own")
+    for path in outputs:
+        check_free(path, args.force)
+    if args.out:
+        write_deck_file(args.out, cards, args.force)
+    if args.listing:
+        with new_file(args.listing, args.force) as scratch:
+            scratch.write_text("\n".join([*listing, ""]), "utf-8")
+    if args.json:
+        counts = {"words": len(program.words), "cards": len(cards), "entry": program.entry}
+        say_json(counts | {"symbols": program.symbols, "listing": listing})
+        return
+    where = f"written to {args.out}" if args.out else "not written; --out FILE saves them"
+    summary = f"{len(program.words):,} words on {len(cards):,} cards, {where}."
+    say(*([] if args.listing else [*listing, ""]), summary)
+
+
+def _add_run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "decks", nargs="+", type=Path, metavar="DECK", help=f"{DECK_FILE}; or .sap source"
+    )
+    parser.add_argument(
+        "--switch",
+        type=int,
+        choices=range(1, 7),
+        action="append",
+        default=[],
+        metavar="N",
+        help="put a sense switch (1-6) down; may be repeated",
+    )
+    parser.add_argument("--core", type=int, choices=CORE_SIZES, default=CORE_SIZES[-1])
+    parser.add_argument(
+        "--limit",
+        type=int,
+        metavar="N",
+        help=f"stop after N instructions (default: after {RUN_LIMIT:,} without reading a card)",
+    )
+    parser.add_argument("--punch", type=Path, metavar="FILE", help="save the cards it punches")
+    parser.add_argument("--watch", action="store_true", help="show it on the console")
+    add_look(parser)
+
+
+def _run(args: argparse.Namespace) -> None:
+    if args.limit is not None and args.limit < 1:
+        raise InputError("--limit must be at least 1")
+    if args.punch:
+        check_free(args.punch, args.force)
+    deck: list[Card | None] = []
+    programs = []
+    for path in args.decks:
+        if path.suffix.lower() == ".sap":
+            programs.append(_program(path))
+            deck += _cards(programs[-1])
+        else:
+            deck += read_items(path)
+    computer = IBM704(deck, args.core)
+    computer.switches.update(args.switch)
+    if args.watch:
+        _watch(args, computer, programs)
+        return
+    stop = explain(computer, computer.boot(args.limit))
+    if args.punch and computer.punch.stacker:
+        write_deck_file(args.punch, computer.punch.stacker, args.force)
+    if args.json:
+        say_json(_summary(computer, stop))
+    else:
+        _print(computer, stop, args.punch)
+    if stop.reason != "halt":
+        raise InputError(f"{args.decks[0]}: the 704 stopped {stop}")
+
+
+def _watch(args: argparse.Namespace, computer: IBM704, programs: list[Program]) -> None:
+    if args.json or args.punch or args.limit:
+        raise InputError("--watch does not go with --json, --punch or --limit")
+    need_terminal("704 run DECK")
+    from simulator.ui.console import ConsolePanel, Operator
+
+    if show(args, ConsolePanel(Operator(computer, programs), args.decks[0].name)):
+        raise SystemExit(1)
+
+
+def _summary(computer: IBM704, stop: Stop) -> dict[str, object]:
+    return {
+        "printout": computer.printer.paper,
+        "punched": [read_columns(card.columns).rstrip() for card in computer.punch.stacker],
+        "stop": stop.reason,
+        "message": stop.message,
+        "location": stop.location,
+        "ac": -computer.ac if computer.sign else computer.ac,
+        "mq": to_number(computer.mq),
+        "index": [computer.index[tag] for tag in INDEX_TAGS],
+        "lights": sorted(computer.lights),
+        "instructions": computer.instructions,
+        "cycles": computer.cycles,
+        "seconds": computer.seconds,
+        "cards_read": computer.reader.cards_read,
+        "late_copies": computer.late_copies,
+    }
+
+
+def _print(computer: IBM704, stop: Stop, punch: Path | None) -> None:
+    lines = [*computer.printer.paper, ""] if computer.printer.paper else []
+    if punched := len(computer.punch.stacker):
+        where = f"are in {punch}" if punch else "were not kept; --punch FILE saves them"
+        lines.append(f"The {punched:,} punched card(s) {where}.")
+    if computer.late_copies:
+        lines.append(f"{computer.late_copies:,} CPY(s) probably came too late for a real machine.")
+    if stop.reason == "halt":
+        ac = f"{'-' if computer.sign else '+'}{computer.ac:012o}"
+        lines.append(f"Halted at {stop.location:05o}, with AC {ac} and MQ {computer.mq:012o}.")
+    say(*lines, computer.report())
+
+
+def _add_deck(parser: argparse.ArgumentParser) -> None:
+    options.add_experiment(parser)
+    options.add_decks(parser)
+    parser.add_argument("-o", "--out", type=Path, required=True, metavar="FILE", help=DECK_FILE)
+
+
+def _deck(args: argparse.Namespace) -> None:
+    from simulator.experiments.on_704 import Job
+    from simulator.experiments.run import Run
+
+    check_free(args.out, args.force)
+    job = Job.of(Run(options.chosen_experiment(args), *options.chosen_decks(args)))
+    write_deck_file(args.out, job.deck, args.force)
+    if args.json:
+        say_json({"file": str(args.out), "cards": len(job.deck), "program": job.program_cards})
+    else:
+        say(
+            f"{len(job.deck):,} cards written to {args.out}: {job.program_cards:,} of loader, "
+            "program, settings and wiring, then the stimulus and control cards."
+        )

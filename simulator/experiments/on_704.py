@@ -1,0 +1,149 @@
+"""An experiment on the IBM 704: punch the deck, boot it, and read the printout."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from cards.card import Card
+from cards.errors import InputError
+from retina.field import punch_stimulus
+from simulator.experiments.dealer import Dealer
+from simulator.experiments.logbook import Logbook
+from simulator.experiments.machine import Machine
+from simulator.experiments.records import Change, Shown, Test, Trial, as_seen
+from simulator.experiments.result import Result
+from simulator.experiments.run import Run
+from simulator.ibm704 import perceptron
+from simulator.ibm704.perceptron import Entry, control_card
+from simulator.ibm704.processor import IBM704
+
+MOST_CARDS = {"trials": 20_000, "test_cards": 10_000}
+"""With more, the printout would not fit in one box of paper."""
+MOST_CHANGES = 10
+
+Progress = Callable[[int, int], None]
+
+
+class Job:
+    """One trip to the 704: a new machine, its training and its test, as a deck of cards."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        steps: Sequence[Shown | Trial | Change],
+        tests: Sequence[Shown | Test],
+    ) -> None:
+        changes = sum(isinstance(step, Change) for step in steps)
+        _check_count("trials", len(steps) - changes)
+        _check_count("test_cards", len(tests))
+        if changes > MOST_CHANGES:
+            raise InputError(f"a 704 job can change its settings at most {MOST_CHANGES} times")
+        self.machine, self.tests = machine, tests
+        self.names = perceptron.punched_names([*machine.labels, *machine.answers])
+        self.meanings = {self.names[answer]: answer for answer in machine.answers}
+        self._stretches: list[list[Any]] = [
+            list(alike) for _, alike in groupby(steps, lambda step: isinstance(step, Change))
+        ]
+        self.deck = perceptron.opening_cards(self._settings(machine))
+        self.program_cards = len(self.deck)
+        self.deck += self._data_cards()
+
+    @classmethod
+    def of(cls, run: Run) -> "Job":
+        """All of a run that has not begun."""
+        e = run.experiment
+        _check_count("trials", e.trials)
+        steps: list[Shown | Change] = [*run.deal(0, e.trials)]
+        if e.pulled and 0 < e.pull_after <= e.trials:
+            dealer = Dealer(e, run.world, [e.seed])
+            pulled = dealer.pulled(run.machine.plugboard.units, e.pull_after)
+            steps.insert(e.pull_after, Change({}, tuple(np.flatnonzero(pulled).tolist())))
+        return cls(run.machine, steps, run.test_deck(run.machine))
+
+    def _settings(self, machine: Machine) -> perceptron.Settings:
+        if machine.answers != self.machine.answers:
+            raise InputError("rule: a 704 job cannot gain or lose its teacher part of the way")
+        names = [self.names[answer] for answer in machine.answers]
+        return perceptron.Settings(machine.plugboard, machine.experiment.learning_rule, names)
+
+    def _data_cards(self) -> Iterator[Card]:
+        machine, e, dealt = self.machine, self.machine.experiment, 0
+        yield control_card("H", f"PERCEPTRON - {e.name[:40]} - SEED {e.seed}")
+        yield control_card("H", "OUR OWN PROGRAM. THAT OF 1958 WAS NOT FOUND.")
+        yield control_card("H", perceptron.COLUMN_HEADINGS)
+        for stretch in self._stretches:
+            if isinstance(stretch[0], Change):
+                for change in stretch:
+                    old, machine = machine, machine.changed(change)
+                    yield from perceptron.change_cards(self._settings(old), self._settings(machine))
+                continue
+            labels = [card.taught or card.label for card in stretch]
+            yield from self._stimulus_cards(stretch, labels, "DECK", dealt)
+            dealt += len(stretch)
+            if stretch is not self._stretches[-1]:
+                yield control_card("D", "VALUES SO FAR, IN THOUSANDTHS OF A NOTCH")
+        yield control_card("E", "TEST CARDS. NOTHING MORE IS LEARNED.")
+        yield from self._stimulus_cards(self.tests, [card.label for card in self.tests], "TEST", 0)
+        yield control_card("D", "FINAL VALUES, IN THOUSANDTHS OF A NOTCH")
+
+    def _stimulus_cards(
+        self, cards: Sequence[Shown | Test], labels: list[str], deck: str, before: int
+    ) -> Iterator[Card]:
+        """The reader makes no mistakes, so retina noise and a teacher's slips are punched in."""
+        for number, (retina, label) in enumerate(zip(as_seen(cards), labels, strict=True), 1):
+            yield punch_stimulus(retina, self.names.get(label, label), deck, before + number)
+
+    def run(self, progress: Progress = lambda done, total: None) -> IBM704:
+        computer = IBM704(self.deck)
+        stop = computer.load_cards()
+        while not stop:
+            stop = computer.run(200_000)
+            progress(computer.reader.cards_read, len(self.deck))
+        if stop.location != perceptron.program().symbols["FINISH"]:
+            raise RuntimeError(f"the perceptron program stopped {stop}")
+        return computer
+
+    def read(self, paper: Sequence[str], logbook: Logbook) -> list[Test]:
+        """Enter the printout in a new logbook. Gives the test cards' results."""
+        entries, tables = perceptron.read_printout(paper)
+        printed, displays = iter(entries), iter(tables)
+        for stretch in self._stretches:
+            if isinstance(stretch[0], Change):
+                for change in stretch:
+                    logbook.change(change)
+            else:
+                trials = [self._trial(card, next(printed)) for card in stretch]
+                values = np.array(next(displays), np.int32)
+                logbook.enter(logbook.machine.after(trials, values), trials)
+        return [self._test(card, entry) for card, entry in zip(self.tests, printed, strict=True)]
+
+    def _test(self, card: Shown | Test, entry: Entry) -> Test:
+        response, sums = self.meanings[entry.response], tuple(entry.sums)
+        return Test(
+            entry.number, card.label, response, sums, entry.fired, card.stimulus, card.noise
+        )
+
+    def _trial(self, card: Shown, entry: Entry) -> Trial:
+        seen = structs.asdict(self._test(card, entry))
+        return Trial(**seen, digest=entry.digest or 0, taught=card.taught, drawn=card.drawn)
+
+
+def _check_count(setting: str, count: int) -> None:
+    if count > MOST_CARDS[setting]:
+        raise InputError(
+            f"{setting}: the 704 takes at most {MOST_CARDS[setting]:,} in one job, not {count:,}"
+        )
+
+
+def run_on_704(run: Run, progress: Progress = lambda done, total: None) -> Result:
+    job = Job.of(run)
+    computer = job.run(progress)
+    tests = job.read(computer.printer.paper, run.logbook)
+    remarks = (
+        "This ran on the IBM 704 as our own program; Rosenblatt's was not found.",
+        computer.report(),
+    )
+    return Result(run.logbook, tests, run.seen, "704", (*run.remarks, *remarks), computer.seconds)

@@ -1,0 +1,185 @@
+"""The 704 itself: core, registers, and the loop that fetches and obeys.
+
+Each distinct word is decoded once and remembered by its value, not by where it lies, so a program
+that rewrites itself needs no special care.
+"""
+
+from collections.abc import Iterable
+
+from cards.card import Card
+from simulator.ibm704 import control, floating, input_output  # noqa: F401  (they fill the table)
+from simulator.ibm704.operations import Action, Operation, Stop, operation_of
+from simulator.ibm704.units import CYCLE_MICROSECONDS, Printer, Punch, Reader, Unit
+from simulator.ibm704.word import ADDRESS
+
+CORE_SIZES = (4096, 8192, 32768)
+RUN_LIMIT = 25_000_000
+"""Instructions without a card being read: about ten minutes' work for the real machine."""
+_PATIENCE = 100_000
+INDEX_TAGS = (1, 2, 4)
+_MOST_DECODED = 100_000
+
+_Decoded = tuple[Action, int, int, int]
+"""The action, its address, the index register that modifies it (or 0), and its cycles."""
+
+
+class IBM704:
+    """Put cards in the hopper, press `load_cards`, then `run`. Time is a count of cycles."""
+
+    def __init__(self, cards: Iterable[Card | None] = (), core_size: int = CORE_SIZES[-1]) -> None:
+        if core_size not in CORE_SIZES:
+            raise ValueError(f"a 704 has {CORE_SIZES} words of core, not {core_size}")
+        self.core = [0] * core_size
+        self.mask = core_size - 1
+        self.sign = self.ac = self.mq = self.ic = 0
+        self.index = [0] * 8
+        """By tag: A is 1, B is 2 and C is 4. The other places are scratch for combined tags."""
+        self.ac_overflow = self.mq_overflow = self.divide_check = False
+        self.lights: set[int] = set()
+        self.switches: set[int] = set()
+        """The numbers of the sense switches that are down."""
+        self.reader, self.printer, self.punch = Reader(cards), Printer(), Punch()
+        self.selected: Unit | None = None
+        self.instructions = self.cycles = self.cycles_waiting = 0
+        self._trapping = False
+        self._tables: tuple[dict[int, _Decoded], ...] = ({}, {})
+        self._decoded = self._tables[self._trapping]
+
+    @property
+    def trapping(self) -> bool:
+        return self._trapping
+
+    @trapping.setter
+    def trapping(self, on: bool) -> None:
+        self._trapping, self._decoded = on, self._tables[on]
+
+    @property
+    def seconds(self) -> float:
+        """How long the real machine would have been at it, waits for cards and paper included."""
+        return self.cycles * CYCLE_MICROSECONDS / 1e6
+
+    @property
+    def late_copies(self) -> int:
+        return sum(unit.late_copies for unit in (self.reader, self.printer, self.punch))
+
+    def report(self) -> str:
+        return (
+            f"A real 704 would have taken about {duration(self.seconds)} for these "
+            f"{self.instructions:,} instructions, {self.reader.cards_read:,} cards "
+            f"and {len(self.printer.paper):,} printed lines."
+        )
+
+    def load_cards(self) -> Stop | None:
+        """The LOAD CARDS button: two words from the next card go to 0 and 1, to be run from 0."""
+        if not (self.reader.in_hopper and self.reader.deck[self.reader.cards_read]):
+            return Stop("empty hopper", "LOAD CARDS finds no card: the hopper is empty")
+        self.ic = 0
+        input_output.rds(self, input_output.READER)
+        input_output.cpy(self, 0)
+        input_output.cpy(self, 1)
+        return None
+
+    def boot(self, limit: int | None = None) -> Stop:
+        """Press LOAD CARDS and wait for the machine to stop, or to obey `limit` instructions.
+
+        With no limit given it may go on for as long as it keeps reading cards.
+        """
+        stop, count = self.load_cards(), limit or RUN_LIMIT
+        while not stop:
+            read = self.reader.cards_read
+            stop = self.run(limit or _PATIENCE)
+            count = count - _PATIENCE if self.reader.cards_read == read else RUN_LIMIT
+            if not stop and (limit or count <= 0):
+                message = f"still running after the limit of {limit or RUN_LIMIT:,} instructions"
+                stop = Stop("limit", message, self.ic)
+        return stop
+
+    def run(self, count: int) -> Stop | None:
+        """Obey `count` instructions, or fewer if the machine stops, in which case say why."""
+        core, index, mask = self.core, self.index, self.mask
+        try:
+            for done in range(count):  # noqa: B007  (the count is wanted after a stop)
+                here = self.ic
+                try:
+                    act, y, tag, cycles = self._decoded[core[here]]
+                except KeyError:
+                    act, y, tag, cycles = self._decode(core[here])
+                self.ic = here + 1 & mask
+                self.cycles += cycles
+                act(self, y - index[tag] & mask if tag else y)
+        except Stop as stop:
+            stop.location = here
+            self.instructions += done + stop.completed
+            if not stop.completed:
+                self.ic, self.cycles = here, self.cycles - cycles
+            if self.selected is not self.reader:
+                self.disconnect()
+            return stop.with_traceback(None)
+        self.instructions += count
+        return None
+
+    def skip(self, instructions: int) -> None:
+        self.ic = self.ic + instructions & self.mask
+
+    def wait_until(self, cycle: int) -> None:
+        if cycle > self.cycles:
+            self.cycles_waiting += cycle - self.cycles
+            self.cycles = cycle
+
+    def disconnect(self) -> None:
+        if self.selected:
+            self.selected.release()
+        self.selected = None
+
+    def _decode(self, word: int) -> _Decoded:
+        operation = operation_of(word)
+        if operation is None:
+            return control.undefined, 0, 0, 2
+        tag = word >> 15 & 7
+        act = operation.make(tag, word >> 18 & self.mask)
+        if operation.transfer and self.trapping:
+            act = _trapped(act)
+        if tag not in INDEX_TAGS and (tag or not operation.indexed):
+            act = _with_combined_tag(act, operation, tag)
+        modifier = tag if operation.indexed and tag in INDEX_TAGS else 0
+        if len(self._decoded) == _MOST_DECODED:
+            self._decoded.clear()
+        decoded = self._decoded[word] = act, word & self.mask, modifier, operation.cycles
+        return decoded
+
+
+def duration(seconds: float) -> str:
+    if seconds < 59.95:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def _trapped(transfer: Action) -> Action:
+    """In trapping mode a transfer leaves its location in word 0 and, if taken, goes to 1."""
+
+    def act(m: IBM704, y: int) -> None:
+        m.core[0] = m.core[0] & ~ADDRESS | m.ic - 1 & m.mask
+        transfer(m, 1)
+
+    return act
+
+
+_LOADS = {"LXA", "LXD", "PAX", "PDX", "TSX", "TXI"}
+
+
+def _with_combined_tag(plain: Action, operation: Operation, tag: int) -> Action:
+    """A tag reads as the OR of the registers that it names, and loading it loads them all."""
+    named = [register for register in INDEX_TAGS if tag & register]
+
+    def act(m: IBM704, y: int) -> None:
+        combined = 0
+        for register in named:
+            combined |= m.index[register]
+        m.index[tag] = combined
+        plain(m, y - combined & m.mask if operation.indexed else y)
+        if operation.name in _LOADS or m.index[tag] != combined:
+            for register in named:
+                m.index[register] = m.index[tag]
+
+    return act
