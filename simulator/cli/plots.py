@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import fill
 from typing import Any, NamedTuple
 
 from cards.errors import InputError, printable
@@ -58,7 +59,7 @@ def save_plot(
         if logarithmic:
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:,.0f}")
-        axes.set_title(printable(title), loc="left", fontweight="bold", pad=16, wrap=True)
+        axes.set_title(fill(printable(title), 72), loc="left", fontweight="bold", pad=16)
         axes.set(xlabel=axis_names[0], ylabel=axis_names[1])
         axes.set_ylim(min(40, axes.get_ylim()[0]), 101)
         axes.margins(x=0)

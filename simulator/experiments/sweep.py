@@ -23,7 +23,7 @@ from simulator.mark1.plugboard import Plugboard
 MOST_MACHINES = 1_000_000
 MOST_VARIATIONS = 24
 CURVE_TENTHS = (0, 1, 2, 3, 4, 6, 8, 10)
-"""When the machines are tested, in tenths of the run: most often early, while the curve is steep."""
+"""When the machines are tested, in tenths of the run: most often while the curve is steep."""
 HANDFUL = 64
 """Training cards fired at once: one word's worth."""
 RACK_CELLS = 32 * 512 * 100

@@ -61,7 +61,7 @@ class Mark1Panel(Panel):
             Key("g", "g", "go to", "go to any trial", controls.ask_trial),
             Key("home", "home", "", "back to the start", stopped(partial(player.go, 0))),
             Key("end", "end", "", "straight to the verdict", stopped(player.finish)),
-            Key("a", "a", "alpha/gamma", "restart with the other value system", controls.swap_system),
+            Key("a", "a", "alpha/gamma", "restart under the other system", controls.swap_system),
             Key("b", "b", "bypass", "restart with A-units bypassed, or restored", controls.bypass),
             Key("x", "x", "damage", "pull out another quarter of the A-units", controls.damage),
             Key("s", "s", "save", "save a recording", controls.ask_save),
