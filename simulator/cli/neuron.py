@@ -152,8 +152,10 @@ def _train(bench: Bench) -> list[str]:
     """Trains to the end, and gives the first corrections in words."""
     bench.check_trainable()
     told: list[str] = []
+    # Every case is marked after each single correction, which a large table cannot afford.
+    singly = ONE_BY_ONE if len(bench.lesson.cases) <= 1000 else neuron_report.CORRECTIONS_SHOWN
     while not (bench.all_right or bench.out_of_passes):
-        bench.do(Correct() if bench.state.progress.corrections < ONE_BY_ONE else Finish())
+        bench.do(Correct() if bench.state.progress.corrections < singly else Finish())
         if bench.state.corrected and len(told) < neuron_report.CORRECTIONS_SHOWN:
             told.append(neuron_report.correction(bench))
     return told

@@ -130,7 +130,7 @@ class Report:
             mark = ""
             if says and case.wanted:
                 mark = "right" if response.fires == case.wanted[output] else "WRONG"
-            working = words.arithmetic(neuron, response)
+            working = words.arithmetic(neuron, response, WIDTH)
             whose = f"{neuron.name}: " if neuron.name else ""
             yield "" if number else case.name, whose + working, written(response.output), says, mark
 

@@ -20,7 +20,8 @@ from simulator.chance import Stream, draw, shuffle
 SIDE = 28
 PIXELS = SIDE * SIDE
 INK = 255
-BLOCK = 32
+BLOCK = 16
+"""Digits at a time. With more, numpy shares each product among threads and takes twice as long."""
 
 Sums = NDArray[np.float64]
 
@@ -92,7 +93,7 @@ class DigitReader:
         return np.trunc(self.weights - self._missed / max(1, self.shown))
 
     def test_sums(self, weights: Sums) -> Sums:
-        blocks = (self.test.pixels[at : at + 256] for at in range(0, len(self.test), 256))
+        blocks = (self.test.pixels[at : at + BLOCK] for at in range(0, len(self.test), BLOCK))
         return np.vstack([sums(weights, block) for block in blocks])
 
     def score(self, weights: Sums) -> int:

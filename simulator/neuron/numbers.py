@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from cards.errors import InputError
@@ -29,7 +30,7 @@ def parse(text: str) -> Fraction:
         hint = "; write decimals with a point" if _NUMBER.fullmatch(word.replace(",", ".")) else ""
         raise InputError(f"{shown} is not a number{hint}")
     try:
-        value = Fraction(word)
+        value = Fraction(word if "/" in word else Decimal(word))  # Decimal reads it sooner.
     except ZeroDivisionError:
         raise InputError(f"{shown} is not a number: it divides by zero") from None
     if abs(value.numerator) > LARGEST * value.denominator:

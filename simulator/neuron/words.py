@@ -15,22 +15,23 @@ from simulator.neuron.unit import Neuron, Response
 Translate = Callable[[str], str]
 
 MOST_NAMED = 6
-MOST_PRODUCTS = 9
 
 
-def arithmetic(neuron: Neuron, response: Response) -> str:
+def arithmetic(neuron: Neuron, response: Response, width: int) -> str:
     """Input times weight, added up: 0.8×0.9 + 0.5×0.5 - 0.5 = 0.47.
 
-    Among many inputs, those that are 0 are left out.
+    Among many inputs, those that are 0 are left out, and so are products that do not fit.
     """
     pairs = list(zip(response.inputs, neuron.weights, strict=True))
     if len(pairs) > MOST_NAMED:
         pairs = [pair for pair in pairs if pair[0]] or pairs[:1]
-    products = " + ".join(f"{_bracketed(x)}×{_bracketed(w)}" for x, w in pairs[:MOST_PRODUCTS])
-    if len(pairs) > MOST_PRODUCTS:
-        products += " + ..."
     bias = f" {'-' if neuron.bias < 0 else '+'} {written(abs(neuron.bias))}" if neuron.bias else ""
-    return f"{products}{bias} = {written(response.sum)}"
+    ending = f"{bias} = {written(response.sum)}"
+    products = " + ".join(f"{_bracketed(x)}×{_bracketed(w)}" for x, w in pairs[: width // 5])
+    if len(products + ending) > width and len(pairs) > 1:
+        products = products[: max(0, width - len(ending) - 3)].rpartition(" + ")[0]
+        products += " + ..." if products else "..."
+    return products + ending
 
 
 def _bracketed(value: Fraction) -> str:

@@ -89,10 +89,16 @@ def paint_faces(canvas: Canvas, area: Rect, desk: Desk) -> None:
         response = bench.respond(case.inputs)[-1]
         right = bench.says(case.inputs) == case.wanted
         ink = Ink.GOOD if right else Ink.BAD
-        text = f"{'✓' if right else '✗'} {fitted(response.sum, cell.width - 4)}"
+        tick = "✗" if not right else "ok" if canvas.look.plain else "✓"  # There ✓ would show as +.
+        text = f"{tick} {fitted(response.sum, cell.width - 4)}"
         canvas.text(mark, f"►{text}◄" if number == now else text, ink | BOLD, "centre")
         answer = canvas.look.word(desk.lesson.answers[response.fires])
-        canvas.paragraph(says, answer, Ink.LAMP if response.fires else Ink.DIM, "centre")
+        canvas.paragraph(
+            says._replace(width=says.width - 1),
+            answer,
+            Ink.LAMP if response.fires else Ink.DIM,
+            "centre",
+        )
         canvas.hotspot(cell, partial(_pick, desk, number))
 
 

@@ -169,11 +169,10 @@ class BenchScreen(Desk):
         if area.height > 3:
             area = area.rows(None, 1)[0]
         if len(wrap(text, area.width)) < area.height and not self.proving:
-            chosen = self.cursor[0]
-            working = words.arithmetic(
-                state.neurons[chosen], self.bench.respond(state.inputs)[chosen]
-            )
-            name = state.neurons[chosen].name
-            canvas.text(area, f"{name}: {working}" if name else working, Ink.LAMP | BOLD, "centre")
+            chosen = state.neurons[self.cursor[0]]
+            response = self.bench.respond(state.inputs)[self.cursor[0]]
+            whose = f"{chosen.name}: " if chosen.name else ""
+            working = words.arithmetic(chosen, response, area.width - len(whose))
+            canvas.text(area, whose + working, Ink.LAMP | BOLD, "centre")
             area = area.rows(1 + (area.height > 3), None)[1]
         canvas.paragraph(area, text, Ink.BRIGHT, "centre")

@@ -20,6 +20,8 @@ from simulator.ui.look import Ink
 
 Floats = NDArray[np.float64]
 
+FEW, CROWD = 20, 100
+"""Counts of points."""
 LINE_INKS = Ink.BRIGHT, Ink.GOOD, Ink.COOL_3, Ink.BAD
 LINE_MARKS = "•*+x"
 
@@ -53,6 +55,11 @@ class Axis:
             canvas.text(row.columns(max(0, x), None)[1], text, Ink.DIM)
 
 
+def _marks(canvas: Canvas) -> str:
+    """For a case that should stay quiet, and for one that should fire."""
+    return "o■" if canvas.look.plain else "○●"
+
+
 def _excess(neuron: Neuron, *inputs: Any) -> Floats:
     products = (float(w) * x for w, x in zip(neuron.weights, inputs, strict=True))
     return np.asarray(sum(products) + float(neuron.bias - neuron.threshold))
@@ -67,7 +74,8 @@ def _edge(above: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def paint_plane(canvas: Canvas, area: Rect, desk: Desk) -> None:
     lesson, state, look = desk.lesson, desk.bench.state, canvas.look
     no, yes = map(look.word, lesson.answers)
-    inside = canvas.frame(area, "THE BOUNDARY", f"● {yes}  ○ {no}")
+    hollow, solid = tuple(_marks(canvas))
+    inside = canvas.frame(area, "THE BOUNDARY", f"{solid} {yes}  {hollow} {no}")
     legend, body = inside.rows(1, None)
     scale, body = body.columns(2 + len(f"{np.abs(desk.points[:, 1]).max():.4g}"), None)
     plot, below = body.rows(None, 1)
@@ -80,7 +88,7 @@ def paint_plane(canvas: Canvas, area: Rect, desk: Desk) -> None:
         canvas.text(row, f"{value:.4g} ", Ink.DIM, "right")
     # The nudge keeps a line that runs through the cells' very centres from coming out ragged.
     xs = across.centres() + across.step / 1000
-    _paint_regions(canvas, plot, desk, (xs[None], up.centres(1 + look.shaded)[::-1, None]))
+    lines = _paint_regions(canvas, plot, desk, (xs[None], up.centres(1 + look.shaded)[::-1, None]))
     legend = canvas.text(legend, f" ↑ {look.word(lesson.inputs[1])}")
     for number, neuron in enumerate(state.neurons if len(state.neurons) > 1 else ()):
         if number < (lesson.hidden or lesson.outputs):
@@ -90,12 +98,14 @@ def paint_plane(canvas: Canvas, area: Rect, desk: Desk) -> None:
     def place(points: Floats) -> tuple[Any, Any]:
         return plot.bottom - 1 - up.cell(points[..., 1]), plot.x + across.cell(points[..., 0])
 
-    _paint_points(canvas, desk, *place(desk.points))
+    rows, columns = place(desk.points)
+    # A crowd of points would bury the line, so there the line is left on top.
+    buried = lines[rows - plot.y, columns - plot.x] & (len(rows) > CROWD)
+    _paint_points(canvas, desk, rows, columns, ~buried)
     y, x = place(np.array(state.inputs, float))
     _ring(canvas, Rect(x, y, 1, 1), desk)
 
     def press(x: int, y: int) -> None:
-        rows, columns = place(desk.points)
         distance = np.abs(columns - plot.x - x) + 2 * np.abs(rows - plot.y - y)
         if distance.min() <= 2:
             desk.pick(int(distance.argmin()))
@@ -105,7 +115,10 @@ def paint_plane(canvas: Canvas, area: Rect, desk: Desk) -> None:
     canvas.hotspot(plot, press, press)
 
 
-def _paint_regions(canvas: Canvas, plot: Rect, desk: Desk, grid: tuple[Floats, Floats]) -> None:
+def _paint_regions(
+    canvas: Canvas, plot: Rect, desk: Desk, grid: tuple[Floats, Floats]
+) -> NDArray[np.bool_]:
+    """Shades where it fires, and draws the lines. Gives the cells that the lines cross."""
     state, hidden = desk.bench.state, desk.lesson.hidden
     first = state.neurons[: hidden or None]
     sides = [_excess(neuron, *grid) > 0 for neuron in first]
@@ -130,22 +143,25 @@ def _paint_regions(canvas: Canvas, plot: Rect, desk: Desk, grid: tuple[Floats, F
         canvas.grid(plot, np.where(upper == lower, ord(" "), ord("▀")), upper, lower)
     else:
         canvas.grid(plot, codes, inks)
+    crossed = np.isin(inks, LINE_INKS).reshape(plot.height, -1, plot.width)
+    return np.asarray(crossed.any(axis=1))
 
 
-def _paint_points(canvas: Canvas, desk: Desk, rows: Any, columns: Any) -> None:
+def _paint_points(canvas: Canvas, desk: Desk, rows: Any, columns: Any, shown: Any) -> None:
     scored = np.array([bool(case.wanted) for case in desk.lesson.cases])
     wanted, wrong = desk.bench.examples.wanted, ~np.array(desk.bench.marks, bool)
     canvas.codes[rows[~scored], columns[~scored]] = ord("?")
     canvas.ink[rows[~scored], columns[~scored]] = Ink.BRIGHT | BOLD
     order = np.argsort(wrong, kind="stable")
+    order = order[shown[scored][order]]
     rows, columns, wanted, wrong = (
         a[order] for a in (rows[scored], columns[scored], wanted, wrong)
     )
-    marks = glyphs("o■" if canvas.look.plain else "○●")
+    marks = glyphs(_marks(canvas))
     canvas.codes[rows, columns] = marks[wanted.astype(int)]
     canvas.ink[rows, columns] = np.where(wrong, Ink.BAD, np.where(wanted, Ink.LAMP, Ink.COOL_3))
     canvas.ground[rows, columns] = Ink.PLATE
-    if len(rows) > 20:
+    if len(scored) > FEW:
         return
     for y, x, mistaken in zip(rows.tolist(), columns.tolist(), wrong.tolist(), strict=True):
         mark = "✗" if mistaken else " "
@@ -211,7 +227,7 @@ def paint_sums(canvas: Canvas, area: Rect, desk: Desk) -> None:
     firing_side = np.arange(axis.cells) > cut
     for side, lane, label, ink in ((0, lower, bottom, Ink.COOL_3), (1, upper, top, Ink.LAMP)):
         filled = each * np.arange(lane.height)[:: 1 - 2 * side, None] < piles[side]
-        mark = ("o■" if canvas.look.plain else "○●")[side]
+        mark = _marks(canvas)[side]
         inks = np.broadcast_to(np.where(firing_side == side, ink, Ink.BAD), filled.shape)
         canvas.grid(lane, np.where(filled, ord(mark), ord(" ")), inks)
         canvas.text(label, f"{mark} {canvas.look.word(lesson.answers[side])}", ink)

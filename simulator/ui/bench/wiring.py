@@ -186,7 +186,7 @@ def paint_response(canvas: Canvas, area: Rect, desk: Desk) -> None:
     enough = words.convention(neurons[0], canvas.look.word)
     canvas.paragraph(rule, canvas.say("fires when {enough}", enough=enough), Ink.DIM, "centre")
     heights = [1 if n < desk.lesson.hidden else None for n in range(len(neurons))]
-    gap = int(lamps.height >= 2 * len(neurons) + 1)
+    gap = int(lamps.height >= 2 * len(neurons) - 1)
     for number, lamp in enumerate(lamps.rows(*heights, gap=gap)):
         _paint_lamp(canvas, lamp, desk, number, responses[number])
 
@@ -200,7 +200,7 @@ def _paint_lamp(canvas: Canvas, area: Rect, desk: Desk, number: int, response: R
     name, mark = desk.lesson.neurons[number].name, "●" if response.fires else "○"
     if number < desk.lesson.hidden:
         text = f"{mark} {name}"
-    elif name or area.height < 5:
+    elif desk.lesson.outputs > 1 or area.height < 5:
         text = " ".join(filter(None, [mark, name, answers[response.fires].upper()]))
     else:
         state = canvas.say("fires" if response.fires else "quiet")
