@@ -37,8 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    args.act(args)
-    return 0
+    return args.act(args) or 0
 
 
 def _add_assemble(parser: argparse.ArgumentParser) -> None:
@@ -106,7 +105,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     add_look(parser)
 
 
-def _run(args: argparse.Namespace) -> None:
+def _run(args: argparse.Namespace) -> int:
     if args.limit is not None and args.limit < 1:
         raise InputError("--limit must be at least 1")
     if args.punch:
@@ -122,8 +121,7 @@ def _run(args: argparse.Namespace) -> None:
     computer = IBM704(deck, args.core)
     computer.switches.update(args.switch)
     if args.watch:
-        _watch(args, computer, programs)
-        return
+        return _watch(args, computer, programs)
     stop = explain(computer, computer.boot(args.limit))
     if args.punch and computer.punch.stacker:
         write_deck_file(args.punch, computer.punch.stacker, args.force)
@@ -133,16 +131,17 @@ def _run(args: argparse.Namespace) -> None:
         _print(computer, stop, args.punch)
     if stop.reason != "halt":
         raise InputError(f"{args.decks[0]}: the 704 stopped {stop}")
+    return 0
 
 
-def _watch(args: argparse.Namespace, computer: IBM704, programs: list[Program]) -> None:
+def _watch(args: argparse.Namespace, computer: IBM704, programs: list[Program]) -> int:
     if args.json or args.punch or args.limit:
         raise InputError("--watch does not go with --json, --punch or --limit")
     need_terminal("704 run DECK")
-    from simulator.ui.console import ConsolePanel, Operator
+    from simulator.ui.console.operator import Operator
+    from simulator.ui.console.panel import DeckPanel
 
-    if show(args, ConsolePanel(Operator(computer, programs), args.decks[0].name)):
-        raise SystemExit(1)
+    return show(args, DeckPanel(Operator(computer), args.decks[0].name, programs))
 
 
 def _summary(computer: IBM704, stop: Stop) -> dict[str, object]:
@@ -189,7 +188,8 @@ def _deck(args: argparse.Namespace) -> None:
 
     check_free(args.out, args.force)
     job = Job.of(Run(options.chosen_experiment(args), *options.chosen_decks(args)))
-    write_deck_file(args.out, job.deck, args.force)
+    # Without the end-of-file mark SIMH's reader would wait for more cards.
+    write_deck_file(args.out, [*job.deck, None], args.force)
     if args.json:
         say_json({"file": str(args.out), "cards": len(job.deck), "program": job.program_cards})
     else:

@@ -15,6 +15,7 @@ from simulator.ibm704 import sap
 from simulator.ibm704.word import ADDRESS
 
 CORE = ADDRESS + 1
+MOST_LINES, LONGEST_LINE = 100_000, 1000
 _FIELDS = re.compile(r"(\S*)\s*(\S*)(\s*)(.*)")
 _SEQUENCE_NUMBER = re.compile(r"^(.{71} ).{1,8}$")
 _OPERATION_COLUMN = 7
@@ -88,6 +89,8 @@ def _read_lines(source: str, name: str) -> list[Line]:
     for number, text in enumerate(source.split("\n"), 1):
         line = Line(number, text.expandtabs().rstrip())
         with _at(name, line):
+            if number > MOST_LINES or len(text) > LONGEST_LINE:
+                raise InputError(f"the limit is {MOST_LINES:,} lines of {LONGEST_LINE} characters")
             _split(line)
             if not lines or lines[-1].operation != "END":
                 lines.append(line)

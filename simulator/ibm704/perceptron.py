@@ -14,7 +14,7 @@ import numpy as np
 
 from cards.card import Card
 from cards.code import punch_text, punchable
-from retina.field import HOLE_OF_PHOTOCELL, LABEL, Retina
+from retina.field import HOLE_OF_PHOTOCELL, LABEL, Retina, read_stimulus
 from simulator.ibm704.assembler import Program, assemble
 from simulator.ibm704.binary_deck import binary_cards, self_loading
 from simulator.ibm704.word import CARD_WORDS, SIGN, card_words, fields, to_word, words_card
@@ -162,7 +162,7 @@ class CoreView:
     def retina(self) -> Retina:
         """The picture in the card last read; dark if that was a control card."""
         words = self.core[self.at["CARD"] : self.at["CARD"] + CARD_WORDS]
-        return words_card([] if words[-1] & 1 else words).holes[HOLE_OF_PHOTOCELL]
+        return read_stimulus(words_card([] if words[-1] & 1 else words)).retina
 
     def values(self) -> Numbers:
         return self._table("VALUE").astype(np.int32)

@@ -64,9 +64,9 @@ class IBM704:
 
     def report(self) -> str:
         return (
-            f"A real 704 would have taken about {duration(self.seconds)} for these "
-            f"{self.instructions:,} instructions, {self.reader.cards_read:,} cards "
-            f"and {len(self.printer.paper):,} printed lines."
+            f"A real 704 would have taken about {duration(self.seconds)} "
+            f"(instructions: {self.instructions:,}; cards read: {self.reader.cards_read:,}; "
+            f"lines printed: {len(self.printer.paper):,})."
         )
 
     def load_cards(self) -> Stop | None:

@@ -68,6 +68,8 @@ class Reader(Unit):
     def __init__(self, cards: Iterable[Card | None]) -> None:
         super().__init__(per_minute=250, row_milliseconds=8)
         self.deck = list(cards)
+        if self.deck[-1:] == [None]:
+            self.deck.pop()
         self.cards_read = 0
         self.at_end = False
         self.hold_at: int | None = None

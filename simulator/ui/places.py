@@ -35,7 +35,9 @@ def sweep_panel(run: Run) -> Panel:
 
 
 def console_panel(run: Run) -> Panel:
-    raise NotImplementedError
+    from simulator.ui.console.panel import ConsolePanel
+
+    return ConsolePanel(run)
 
 
 def lesson_panel(name: str) -> Panel:

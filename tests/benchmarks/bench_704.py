@@ -8,6 +8,9 @@ from simulator.experiments.experiment import load_experiment
 from simulator.experiments.on_704 import Job
 from simulator.experiments.run import Run
 from simulator.ibm704.units import CYCLE_MICROSECONDS
+from simulator.ui.console.panel import ConsolePanel
+from simulator.ui.look import Look
+from simulator.ui.panel import paint_screen
 from tests.benchmarks.timing import Figure, best
 from tests.ibm704.machines import in_core
 
@@ -45,3 +48,8 @@ def measure():
         yield speed(what, lambda source=source: loop(source))
     seconds = min(command_seconds() for _ in range(3))
     yield Figure("`run left-right --machine 704`, start to finish", f"{seconds:.2f} s", "2 s")
+    panel = ConsolePanel(Run(load_experiment("left-right")))
+    for _ in range(200):
+        panel.tick(0.1, Look())
+    seconds = best(lambda: paint_screen(panel, 200, 50, Look()))
+    yield Figure("704 console, painting a frame at 200x50", f"{seconds * 1000:.1f} ms", "10 ms")

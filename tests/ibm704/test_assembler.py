@@ -117,6 +117,7 @@ def test_storage_symbols_and_the_listing():
         ("       DEC 1E39", "does not fit"),
         ("       OCT 8", "octal"),
         ("       BCD 1A;", "keypunch"),
+        ("       DEC " + "1," * 500 + "1", "limit"),
         ("       BSS 32768", "past the end of core"),
         ("       BSS LATER", "not defined above"),
     ],

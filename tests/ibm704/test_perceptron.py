@@ -122,7 +122,7 @@ def test_the_deck_keeps_the_manners_that_other_704s_need():
 
 def test_the_program_keeps_to_what_every_emulator_agrees_on():
     for line in perceptron.program().lines:
-        if line.words and line.operation not in ("DEC", "PZE"):
+        if line.words and line.operation not in ("DEC", "OCT", "PZE"):
             assert line.words[0] >> 15 & 7 in (0, 1, 2, 4)
             assert operation_of(line.words[0]).make(0, 0).__module__.split(".")[-1] != "floating"
             assert line.operation != "RND"
