@@ -77,7 +77,7 @@ def _as_seen(image: Image.Image) -> Image.Image:
 
 def _eight_bits(image: Image.Image) -> Image.Image:
     """Pillow's own conversion clips deep greys at 255, which turns nearly all of them white."""
-    levels = np.nan_to_num(np.asarray(image, np.float32), copy=False).clip(0)
+    levels = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
     # Scientific cameras fill only the low bits, so the brightest pixel stands for white.
     levels *= 255 / (levels.max() or 1)
     return Image.fromarray(levels.round().astype(np.uint8))

@@ -19,7 +19,7 @@ from retina.light import bare_ground
 from retina.marked_card import box_by_targets, box_on
 from retina.sheet import SQUARE, find_sheet, straighten
 
-_CELL = 30
+_CELL = 24
 """Pixels across one photocell, enough to keep a fine pen line."""
 _FRAME = (SIDE * _CELL, SIDE * _CELL)
 _COARSE = 6
@@ -38,9 +38,18 @@ def photograph(image: Image.Image) -> Retina:
     return _photocells(_marks(_without_shadow(contrast)))
 
 
+def shows_marked_card(image: Image.Image) -> bool:
+    """Whether one of our blank cards is in the picture, in whole or in part."""
+    return box_by_targets(_reduced(image).convert("L"))[1]
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    return image.reduce(max(1, max(image.size) // 700))
+
+
 def _frame(image: Image.Image) -> tuple[Image.Image, Mask]:
     """The view that fills the retina, and the part of it that is not table."""
-    small = image.reduce(max(1, round(max(image.size) / 900)))
+    small = _reduced(image)
     grey, everywhere = small.convert("L"), np.ones(_FRAME, np.bool_)
     box, has_targets = box_by_targets(grey)
     sheet = find_sheet(small) if box is None else None
@@ -50,11 +59,10 @@ def _frame(image: Image.Image) -> tuple[Image.Image, Mask]:
     if box is not None:
         return straighten(image, box, _FRAME), everywhere
     if has_targets:
-        raise InputError("this looks like a marked card, but its four corner squares must all show")
+        raise InputError("a marked card must show its black bar and all four corner squares")
     if sheet is None:
-        whole = small if min(small.size) >= _FRAME[0] else image
-        return whole.resize(_FRAME, Image.Resampling.BOX), everywhere
-    face = Image.fromarray(np.pad(sheet.face[1:-1, 1:-1], 1)).convert("L")
+        return small.resize(_FRAME, Image.Resampling.BOX), everywhere
+    face = Image.fromarray(sheet.face).convert("L")
     on_sheet = np.asarray(straighten(face, sheet.corners, _FRAME)) > 200
     return straighten(image, sheet.corners, _FRAME), on_sheet
 
@@ -62,12 +70,12 @@ def _frame(image: Image.Image) -> tuple[Image.Image, Mask]:
 def _contrast(view: Image.Image) -> Floats:
     """How far each pixel is from the bare ground, in the colour where it is furthest."""
     coarse = bare_ground(view.reduce(_COARSE)).clip(0, 255)
-    ground = Image.fromarray(coarse.round().astype(np.uint8))
+    ground = Image.fromarray(np.dstack(tuple(coarse)).round().astype(np.uint8))
     difference = ImageChops.difference(view, ground.resize(_FRAME, Image.Resampling.BILINEAR))
-    furthest = reduce(ImageChops.lighter, difference.split())
+    furthest = np.asarray(reduce(ImageChops.lighter, difference.split()))
     # Ink can only darken as far as black, and chalk lighten as far as white.
-    brightness = coarse.max(axis=2)
-    return np.asarray(furthest) / _enlarged(np.maximum(brightness, 0.6 * (255 - brightness)))
+    brightness = coarse.max(axis=0)
+    return np.asarray(furthest / _enlarged(np.maximum(brightness, 0.6 * (255 - brightness))))
 
 
 def _enlarged(coarse: Floats) -> Floats:
@@ -87,7 +95,7 @@ def _without_shadow(contrast: Floats) -> Floats:
 
 def _peak(contrast: Floats) -> float:
     """The contrast of the strongest mark that is more than a speck."""
-    return float(np.sort(contrast.ravel())[-60])
+    return float(np.partition(contrast.ravel(), -40)[-40])
 
 
 def _marks(contrast: Floats) -> Mask:
@@ -104,13 +112,15 @@ def _marks(contrast: Floats) -> Mask:
 
 def _photocells(marks: Mask) -> Retina:
     """A broad mark lights the cells that it half covers, and a thin one those that it crosses."""
-    covered = _cells(marks).sum(axis=1).sum(axis=2) >= _CELL**2 / 2
-    # What spills a little way past a covered cell is that mark's edge, and not a line.
-    halves = dilate(covered.repeat(2, 0).repeat(2, 1))
-    lines = _cells(marks & ~halves.repeat(_CELL // 2, 0).repeat(_CELL // 2, 1))
+    cover = _cells(marks).sum(axis=1, dtype=np.uint16).sum(axis=2) / _CELL**2
+    # A broad mark holds a square nearly a cell wide; with its fringe, it is left out of the lines.
+    broad = dilate(erode(marks[1::3, 1::3], 7, 7), 13, 13).repeat(3, 0).repeat(3, 1)
+    lines = _cells(marks & ~broad)
     length = np.maximum(lines.any(axis=3).sum(axis=1), lines.any(axis=1).sum(axis=2))
-    lit = covered | (length >= 0.4 * _CELL)
-    return np.asarray(lit if lit.any() else length >= max(_CELL / 5, length.max()))
+    crossed = (length >= 0.4 * _CELL) & (cover >= 0.2 * dilate(cover).clip(0, 0.7))
+    # A dot or a blot that does neither still lights the cell that holds most of it.
+    dots = (cover == dilate(cover)) & (cover >= 0.03)
+    return np.asarray((cover >= 0.5) | crossed | dots)
 
 
 def _cells(pixels: NDArray[Any]) -> NDArray[Any]:

@@ -6,11 +6,14 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Literal
 
+from PIL import Image
+
+from cards.card import Card
 from cards.deck_files import DECK_FORMATS, MOST_CARDS, parse_deck
 from cards.errors import InputError
 from cards.images import open_image
 from cards.scan import scan_card
-from retina.camera import photograph
+from retina.camera import photograph, shows_marked_card
 from retina.field import (
     Stimulus,
     is_stimulus_card,
@@ -86,13 +89,23 @@ def _read_file(file: DeckFile, read_as: ReadAs) -> list[Stimulus]:
 def _read_image(file: DeckFile, read_as: ReadAs) -> Stimulus:
     image = open_image(file.read(), file.name)
     try:
-        if read_as != "picture" and (card := scan_card(image)):
+        if read_as != "picture" and (card := _punched_card(image)):
             return read_stimulus(card, file.name)
         if read_as == "punched":
             raise InputError("no punched card can be found in this image")
         return Stimulus(photograph(image), name=file.name)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from error
+
+
+def _punched_card(image: Image.Image) -> Card | None:
+    try:
+        return scan_card(image)
+    except InputError:
+        # Our blank has a card's outline, and its print may pass for doubtful holes.
+        if shows_marked_card(image):
+            return None
+        raise
 
 
 def _labelled(stimulus: Stimulus, folder: str) -> Stimulus:

@@ -70,10 +70,15 @@ def is_stimulus_card(card: Card) -> bool:
     return (
         not any(margins)
         and max(columns[FIELD]) < _LOWEST_ZONE_ROW
-        and any(columns[IDENTITY])
+        and _identity(card) is not None
         and (columns[0] != 0 or not any(columns[LABEL]))
         and all(holes in READ_026 for holes in columns[LABEL])
     )
+
+
+def _identity(card: Card) -> re.Match[str] | None:
+    """A name and then a number. A label read from the back of the card does not fit this."""
+    return re.fullmatch(r"(?=\S).*?([0-9]+) *", read_text(card.columns[IDENTITY]))
 
 
 def read_stimulus(card: Card, name: str = "") -> Stimulus:
@@ -92,8 +97,8 @@ def card_for(stimulus: Stimulus, number: int) -> Card:
 
 def sequence_number(card: Card) -> int | None:
     """A stimulus card's place in its deck."""
-    digits = re.search("[0-9]+$", read_text(card.columns[IDENTITY]).rstrip())
-    return int(digits[0]) if digits and is_stimulus_card(card) else None
+    identity = _identity(card)
+    return int(identity[1]) if identity and is_stimulus_card(card) else None
 
 
 def as_text(retina: Retina) -> list[str]:

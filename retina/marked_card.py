@@ -18,28 +18,36 @@ _COARSE = (118, 52)
 """The print is compared at this size, 16 pixels to the inch."""
 _CLEARANCE = 0.07
 """Inches between the printed box and what the camera takes in."""
-_FLIPS = {(1, 1): [0, 1, 2, 3], (1, -1): [1, 0, 3, 2], (-1, 1): [3, 2, 1, 0], (-1, -1): [2, 3, 0, 1]}
+_FLIPS = {
+    (1, 1): [0, 1, 2, 3],
+    (1, -1): [1, 0, 3, 2],
+    (-1, 1): [3, 2, 1, 0],
+    (-1, -1): [2, 3, 0, 1],
+}
 """Steps down and across, and the order of the corners that goes with them."""
 
 
 def box_by_targets(grey: Image.Image) -> tuple[Floats | None, bool]:
     """The corners of the drawing box, from its own top left; and whether any targets show."""
-    targets = _targets(grey)
-    boxes = [box for card in _cards(targets, grey) if (box := box_on(grey, card)) is not None]
+    targets, sizes = _targets(grey)
+    boxes = [box for card in _cards(targets, grey) if (box := box_on(grey, card, 0.6)) is not None]
     if len(boxes) > 1:
         raise InputError("shows several cards; photograph them one at a time")
-    return boxes[0] if boxes else None, len(targets) >= 2
+    # Two eyes in a drawn face look like targets, but stand much closer together.
+    inches = np.linalg.norm(targets - targets[:, None], axis=2) / sizes * TARGET_SQUARES[2]
+    return boxes[0] if boxes else None, bool(((inches > 1.8) & (inches < 8)).any())
 
 
-def box_on(grey: Image.Image, corners: Floats) -> Floats | None:
-    """The drawing box, if these are the corners of a blank card."""
+def box_on(grey: Image.Image, corners: Floats, least: float = 0.8) -> Floats | None:
+    """The drawing box, if what lies within the corners is at least this like a blank card."""
     if not _is_long_side_first(corners * grey.size):
         corners = np.roll(corners, 1, axis=0)
-    seen = np.asarray(straighten(grey, corners, _COARSE).filter(ImageFilter.BoxBlur(1)), float)
+    smaller = grey.reduce(max(1, int(_sides(corners * grey.size).min() / _COARSE[1] / 2)))
+    seen = np.asarray(straighten(smaller, corners, _COARSE).filter(ImageFilter.BoxBlur(1)), float)
     printed, margin = _print()
     likeness = {flip: _likeness(seen[:: flip[0], :: flip[1]][margin], printed) for flip in _FLIPS}
     second, best = sorted(likeness, key=likeness.__getitem__)[-2:]
-    if likeness[best] < 0.65:
+    if likeness[best] < least:
         return None
     if likeness[best] - likeness[second] < 0.12:
         raise InputError("cannot tell which way this card faces; keep its black bar in view")
@@ -47,8 +55,8 @@ def box_on(grey: Image.Image, corners: Floats) -> Floats | None:
     return _within(corners[_FLIPS[best]], (low + SQUARE * (high - low)) / _CARD)
 
 
-def _targets(grey: Image.Image) -> Floats:
-    """The centres of solid blots that each lie in the middle of a ring of the right size."""
+def _targets(grey: Image.Image) -> tuple[Floats, Floats]:
+    """The centres and widths of solid blots that each lie in the middle of a thick ring."""
     surroundings = grey.reduce(8).filter(ImageFilter.BoxBlur(5)).resize(grey.size)
     shapes = Regions.of(np.asarray(grey) < np.asarray(surroundings) * np.float32(0.75)).shapes()
     centres, spread = np.column_stack([shapes.x, shapes.y]), np.sqrt(shapes.xx + shapes.yy)
@@ -62,7 +70,9 @@ def _targets(grey: Image.Image) -> Floats:
     outer, hole, inner = TARGET_SQUARES
     ratio = spread[rings] / spread[blots, None] / (np.hypot(outer, hole) / inner)
     apart = np.linalg.norm(centres[blots, None] - centres[rings], axis=2) / spread[blots, None]
-    return np.asarray(centres[blots[((abs(ratio - 1) < 0.25) & (apart < 0.4)).any(axis=1)]][:12])
+    weight = shapes.area[rings] / shapes.area[blots, None] / ((outer**2 - hole**2) / inner**2)
+    found = blots[((abs(ratio - 1) < 0.25) & (abs(weight - 1) < 0.4) & (apart < 0.4)).any(axis=1)]
+    return centres[found[:12]], np.sqrt(shapes.area[found[:12]])
 
 
 def _cards(targets: Floats, grey: Image.Image) -> Iterator[Floats]:

@@ -7,19 +7,19 @@ The proportions here are our own, and lean toward leaving the picture whole.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from cards.scan.outline import line_through, meeting_points
-from cards.scan.regions import Floats, Mask, Regions, dilate, erode
+from cards.scan.regions import Floats, Mask, Regions, dilate, erode, ranked
 from retina.light import separate
 
 _THUMBNAIL = 160
 _SMALLEST = 0.03
 """As a share of the picture."""
-_ANGLES = np.radians(np.arange(0, 360, 1.5))
-_NORMALS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_ANGLES = np.radians(np.arange(0, 360, 1.5, dtype=np.float32))
 SQUARE = np.array([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
 
 
@@ -34,31 +34,36 @@ class Sheet:
 def find_sheet(image: Image.Image) -> Sheet | None:
     """The sheet in an RGB picture, if something else shows around it."""
     scale = _THUMBNAIL / max(image.size)
-    size = (round(image.width * scale), round(image.height * scale))
+    # Multiples of 8 suit the Fourier transform.
+    size = (8 * round(image.width * scale / 8), 8 * round(image.height * scale / 8))
     if scale > 2 or min(size) < 20:
         return None
-    surface = separate(image.resize(size, Image.Resampling.BOX))[1]
+    surface = separate(image.resize(size, Image.Resampling.BOX, reducing_gap=1.5))[1]
     samples = np.asarray(image.resize(size, Image.Resampling.NEAREST))
     is_photo = bool((samples[1:] != samples[:-1]).mean() > 0.15)
     # Paper is sought first, so that a card on a dark mat is not taken for a mark on the mat.
     for light in (True, False):
-        for patch in _patches(surface if light else -surface):
-            face = _between(patch, 0) | _between(patch, 1)
-            if _is_sheet(surface, patch, face, light, is_photo) and (
-                (corners := _corners(face)) is not None
-            ):
-                return Sheet(corners / size, erode(face))
+        patches = (_Patch(surface, face, light) for face in _faces(surface * (1 if light else -1)))
+        sheets = [
+            (patch.neatness * fit[1] * patch.area**0.1, fit[0], patch.face)
+            for patch in patches
+            if patch.is_sheet(is_photo) and (fit := _corners(patch.face))
+        ]
+        if sheets:
+            _, corners, face = max(sheets, key=lambda sheet: sheet[0])
+            return Sheet(corners / size, _inside(corners, size) & erode(face))
     return None
 
 
 def straighten(image: Image.Image, corners: Floats, size: tuple[int, int]) -> Image.Image:
     """What lies within four corners, given as shares of the picture, seen from straight above."""
     sides = np.hypot(*((np.roll(corners, -1, 0) - corners) * image.size).T)
-    image = image.reduce(max(1, int((sides / (size * 2)).min() + 0.3)))
-    matrix = (np.diag([*image.size, 1]) @ perspective(corners)) / (*size, 1)
-    return image.transform(
-        size, Image.Transform.PERSPECTIVE, matrix.ravel()[:8].tolist(), Image.Resampling.BILINEAR
-    )
+    # Taking nearly every pixel and averaging loses no thin line, and is quicker than interpolating.
+    across, down = (sides.reshape(2, 2).mean(axis=0) / size + 0.4).clip(1, 8).astype(int).tolist()
+    fine = (size[0] * across, size[1] * down)
+    matrix = (np.diag([*image.size, 1]) @ perspective(corners)) / (*fine, 1)
+    view = image.transform(fine, Image.Transform.PERSPECTIVE, matrix.ravel()[:8].tolist())
+    return view.reduce((across, down))
 
 
 def perspective(corners: Floats) -> Floats:
@@ -68,25 +73,34 @@ def perspective(corners: Floats) -> Floats:
     return np.column_stack([across * second - first, down * fourth - first, first])
 
 
-def _patches(surface: Floats) -> list[Mask]:
-    """Parts of the picture that are lighter than what adjoins them, the largest first."""
+def _faces(surface: Floats) -> list[Mask]:
+    """Parts of the picture that are lighter than what adjoins them, with whatever they enclose."""
     found: dict[int, Mask] = {}
+    tried: list[Mask] = []
     for mask in _splits(surface):
+        if any(np.count_nonzero(mask ^ other) < mask.size / 200 for other in tried):
+            continue
+        tried.append(mask)
         # Closing keeps a pen line from cutting the sheet in two; opening sheds the table's grain.
-        regions = Regions.of(dilate(erode(erode(dilate(mask)))))
+        regions = Regions.of(dilate(erode(dilate(mask), 5, 5)))
         areas = regions.areas()
         parts = [regions.mask(n) for n in np.argsort(-areas)[:3] if areas[n] > mask.size / 100]
         # A broad stroke does cut it, so the two largest parts are also tried as one.
-        for patch in [*parts, *([parts[0] | parts[1]] if len(parts) > 1 else [])]:
-            if (share := patch.mean()) > _SMALLEST / 2:
-                found.setdefault(round(np.log(share) * 50), patch)
-    return [found[size] for size in sorted(found, reverse=True)]
+        for part in [*parts, *([parts[0] | parts[1]] if len(parts) > 1 else [])]:
+            face = _between(part, 0) | _between(part, 1)
+            area = np.count_nonzero(face)
+            is_compact = np.count_nonzero(erode(face, 7, 7)) > area / 3
+            if is_compact and area > _SMALLEST * face.size and dilate(face).mean() < 0.995:
+                found.setdefault(round(np.log(area) * 100), face)
+    return list(found.values())
 
 
 def _splits(surface: Floats) -> Iterator[Mask]:
-    """By shade, and by blue alone, in which white paper differs most from pale wood."""
-    for shade in (surface.mean(axis=2), surface[..., 2]):
-        darkest, usual, lightest = np.quantile(shade, (0.02, 0.5, 0.98))
+    """By unlikeness to the rim, shade, blue (white paper on pine) and warmth (manila on grey)."""
+    rim = ranked(np.hstack([surface[:, 0], surface[:, -1], surface[..., 0], surface[..., -1]]))
+    yield abs(surface - rim[:, None, None]).max(axis=0) > 0.3
+    for shade in (surface.mean(axis=0), surface[2], surface[0] - surface[2]):
+        darkest, usual, lightest = np.sort(shade, None)[np.array([1, 25, 49]) * shade.size // 50]
         for level in (darkest + lightest, usual + lightest, usual + darkest):
             if min(level / 2 - darkest, lightest - level / 2) > 0.025:
                 yield shade > level / 2
@@ -97,42 +111,110 @@ def _between(patch: Mask, axis: int) -> Mask:
     return np.asarray(onward & np.flip(np.logical_or.accumulate(np.flip(patch, axis), axis), axis))
 
 
-def _is_sheet(surface: Floats, patch: Mask, face: Mask, light: bool, is_photo: bool) -> bool:
-    area, inner, around = face.mean(), erode(face, 5, 5), ~dilate(face)
-    if area < _SMALLEST or around.mean() < 0.005 or not (patch & inner).any():
-        return False
-    paper, table = np.median(surface[patch & inner], axis=0), np.median(surface[around], axis=0)
-    departure = abs(surface[inner] - paper).max(axis=1)
-    clean = (departure < 0.1).mean()
-    if abs(paper - table).max() < 0.06 or clean < 0.45:
-        return False
-    rows, columns = face.any(axis=1), face.any(axis=0)
-    touches = sum(int(line[end]) for line in (rows, columns) for end in (0, -1))
-    central = face[len(rows) // 2, len(columns) // 2]
-    if (departure > 0.08).sum() < 6:
-        # With nothing on it, a sheet differs from a white mark only in its size, shape and place.
-        oblong = 1.25 < max(rows.sum(), columns.sum()) / min(rows.sum(), columns.sum()) < 2.6
-        on_black = not is_photo and (paper - table).min() > 1.8
-        return bool(light and touches < 2 and not on_black and central and area > 0.5 - oblong / 4)
-    ink = surface[inner][departure.argmax()]
-    if light and (ink < table - 0.2).any():
-        return bool(touches < 3 or area > 0.55)  # Ink darker than the table is no gap in a mark.
-    if touches >= 3:
-        return bool(is_photo and light and area > 0.65)
-    if area > 0.25:
-        return bool(central and clean > (0.5 if is_photo else 0.7))
-    has_pips = erode(inner & ~patch).sum() > 0.01 * inner.sum()
-    return bool(clean > 0.65 and ((central and has_pips) or (light and area > 0.08)))
+class _Patch:
+    """A candidate for the sheet. Colours are logarithms, so 0.1 is about a tenth lighter."""
+
+    def __init__(self, surface: Floats, face: Mask, light: bool) -> None:
+        self.surface, self.face, self.light, self.area = surface, face, light, face.mean()
+        self.inner, self.around = erode(face, 5, 5), ~dilate(face)
+        self.colours, self.table = surface[:, self.inner], ranked(surface[:, self.around])
+        shade = self.colours.sum(axis=0) * (1 if light else -1)
+        self.paper = ranked(self.colours[:, shade >= ranked(shade)])
+        self.departure = abs(surface - self.paper[:, None, None]).max(axis=0)
+        self.contrast = abs(self.paper - self.table).max()
+        # The share of a band just inside the edge that looks more like paper than like table.
+        self.margin = erode(face) & ~erode(face, 7, 7)
+        self.neatness = (self.departure[self.margin] < max(0.06, self.contrast / 3)).mean()
+        self.touches = sum(edge.any() for edge in (face[0], face[-1], face[:, 0], face[:, -1]))
+
+    def is_sheet(self, is_photo: bool) -> bool:
+        if not self._stands_out():
+            return False
+        rows, columns = np.nonzero(self.face)
+        offset = np.divide((rows.mean(), columns.mean()), self.face.shape) - 0.5
+        central = np.hypot(*offset) < 0.15
+        length = max(np.ptp(rows), np.ptp(columns)) / min(np.ptp(rows), np.ptp(columns))
+        if not self._is_drawn_on():
+            # With nothing on it, a sheet differs from a white mark only in size, shape and place.
+            large = self.area > (0.22 if 1.25 < length < 3 else 0.5)
+            on_black = not is_photo and self.contrast > 1.8
+            return bool(self.light and self.touches < 2 and central and large and not on_black)
+        if self.touches >= 3:
+            return self._overflows() and (is_photo or self._is_inked())
+        if self._is_inked():
+            return True
+        clean = (self.departure[self.inner] < max(0.12, self.contrast / 4)).mean()
+        ragged = ((self.lines > 0.04) | (self.departure > 0.35))[self.margin].mean()
+        if ragged > (0.3 if self.area > 0.35 else 0.1) or clean < (0.55 if is_photo else 0.7):
+            return False  # It is scribble.
+        has_pips = self._pips() > 0.01
+        if not self.light:
+            return bool(central and (self.area > 0.3 or (has_pips and length < 1.3)))
+        # A chalked square may be as large as a distant card, but its streaks are faint and many.
+        lines = self.lines[self.inner]
+        is_plain = has_pips or (lines.max() > 0.1 and (lines > 0.03).mean() < 0.25)
+        return bool(self.area > 0.22 or (is_plain and (central or self.area > 0.06)))
+
+    def _stands_out(self) -> bool:
+        """It differs sharply from what lies beside it, as the paper inside a drawn box does not."""
+        beside = self.departure[dilate(self.face, 13, 13) & ~dilate(self.face, 7, 7)]
+        rim = self.face & ~erode(self.face)
+        steps = (dilate(self.departure, 5, 5) - erode(self.departure, 5, 5))[rim]
+        lead = (self.paper - self.table).max() if self.light else (self.table - self.paper).min()
+        return bool(
+            lead > 0.05
+            and self.neatness > 0.4
+            and self.contrast > (0.06 if self.area > 0.15 else 0.15)
+            and (beside > self.contrast / 3).sum() >= 0.7 * beside.size
+            and (steps > self.contrast / 2).sum() >= 0.7 * steps.size
+        )
+
+    @cached_property
+    def lines(self) -> Floats:
+        """How strongly each pixel belongs to a thin line."""
+        shade = self.surface.mean(axis=0) * (1 if self.light else -1)
+        return np.asarray(erode(dilate(shade, 5, 5), 5, 5) - shade)
+
+    def _is_drawn_on(self) -> bool:
+        """With a line, a strong mark or a colour; what is broad and faint may be a shadow."""
+        tint = np.ptp(self.colours - self.paper[:, None], axis=0)
+        marks = ((self.lines > 0.04) | (self.departure > 0.6))[self.inner] | (tint > 0.3)
+        return bool(marks.sum() >= 6)
+
+    def _pips(self) -> float:
+        """The share of it that solid marks cover."""
+        solid = erode(self.inner & (self.departure > self.contrast / 2))
+        return float(solid.sum() / self.inner.sum())
+
+    def _is_inked(self) -> bool:
+        """What has the table's colour may be a gap in a mark; what is darker still cannot be."""
+        ink = self.colours[:, self.departure[self.inner].argmax()]
+        return bool(self.light and (ink < self.table - 0.2).any() and ink.sum() < self.paper.sum())
+
+    def _overflows(self) -> bool:
+        """It is a page that runs out of the picture, with table and not mere shadow beside it."""
+        is_table = self.contrast > 0.6 or np.ptp(self.paper - self.table) > 0.2
+        is_lightest = (self.surface.sum(axis=0) > self.paper.sum() + 0.6).mean() < 0.005
+        return bool(
+            self.light and is_table and is_lightest and self.area > 0.6 and self.neatness > 0.85
+        )
 
 
-def _corners(face: Mask) -> Floats | None:
-    """Where the four longest straight stretches of the rim meet, if they account for most of it."""
+def _inside(corners: Floats, size: tuple[int, int]) -> Mask:
+    """The pixels well within four corners."""
+    picture = Image.new("1", size)
+    ImageDraw.Draw(picture).polygon(corners.ravel().tolist(), 1)
+    return erode(np.pad(np.asarray(picture)[1:-1, 1:-1], 1), 5, 5)
+
+
+def _corners(face: Mask) -> tuple[Floats, float] | None:
+    """Where the rim's four longest straight stretches meet, and the share of it that they cover."""
     framed = np.pad(face, 1)
     rim = np.argwhere(framed & ~erode(framed))[:, ::-1] - 0.5
-    centre = rim.mean(axis=0)
     # Hough's transform: each point of the rim votes for every line through it.
-    reach = _NORMALS @ (rim - centre).T
-    width = 2 * _THUMBNAIL
+    across, down = (rim - rim.mean(axis=0)).T.astype(np.float32)
+    reach = np.cos(_ANGLES)[:, None] * across + np.sin(_ANGLES)[:, None] * down
+    width = int(reach.max()) + 2
     bins = reach.clip(0).astype(int) + width * np.arange(len(_ANGLES))[:, None]
     votes = np.bincount(bins[reach > 2], minlength=width * len(_ANGLES)).reshape(-1, width)
     votes = votes[:, 1:] + votes[:, :-1]
@@ -151,4 +233,4 @@ def _corners(face: Mask) -> Floats | None:
         return None
     sides = np.roll(corners, -1, axis=0) - corners
     top = (sides[:, 0] / np.hypot(*sides.T)).argmax()
-    return np.roll(corners, -top, axis=0)
+    return np.roll(corners, -top, axis=0), float(on_a_side.mean())

@@ -2,17 +2,14 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from cards.card import Card
 from cards.code import read_text
-from cards.deck_files import DECK_FORMATS, MOST_CARDS, read_items, write_deck_file
+from cards.deck_files import DECK_FORMATS, MOST_CARDS, read_deck_file, read_items, write_deck_file
 from cards.errors import InputError
 from retina.field import IDENTITY, Stimulus, as_text, card_for, is_stimulus_card
 from simulator.cli import options
 from simulator.cli.output import add_force, add_json, progress, say, say_json
-
-if TYPE_CHECKING:
-    from cards.card import Card
 
 _OUT = "a folder for PNGs, or a file ending in .zip, .pdf, .crd (BIN), .cbn or .dck (text)"
 
@@ -93,13 +90,16 @@ def _convert(args: argparse.Namespace) -> None:
     from retina.punching import check_destination
 
     check_destination(args.out, args.force)
+    if args.source.suffix.lower() in DECK_FORMATS:
+        _save(args, read_deck_file(args.source), ())
+        return
     with progress("Reading cards") as report:
         deck = load_cards(args.source, report, args.read_as)
     cards = [card_for(stimulus, number) for number, stimulus in enumerate(deck, 1)]
     _save(args, cards, tuple(stimulus.label for stimulus in deck))
 
 
-def _save(args: argparse.Namespace, cards: "list[Card]", labels: tuple[str, ...]) -> None:
+def _save(args: argparse.Namespace, cards: list[Card], labels: tuple[str, ...]) -> None:
     from retina.punching import save_deck
 
     if not cards:
@@ -161,7 +161,7 @@ def _lines(stimulus: Stimulus) -> list[str]:
     return [f"{stimulus.name}: read as {way}; {label}", *rows]
 
 
-def _face(card: "Card") -> list[str]:
+def _face(card: Card) -> list[str]:
     """The text above the holes, in exactly 80 columns."""
     rows = ["".join("█" if hole else "·" for hole in row) for row in card.holes.tolist()]
     return [read_text(card.columns).rstrip(), *rows]

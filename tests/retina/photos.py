@@ -5,6 +5,10 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
+from cards.blank import BOX, draw_blank
+from cards.geometry import HEIGHT, WIDTH
+
+WOOD = (140, 95, 55)
 PAPER, INK = (244, 241, 232), (30, 34, 70)
 BOARD, CHALK = (38, 66, 52), (226, 230, 222)
 
@@ -31,6 +35,15 @@ def draw_on(image, shape, box, ink=INK, pen=3):
     elif shape == "scribble":
         heights = np.arange(top, bottom, 0.7 * pen).tolist()
         draw.line([((left, right)[n % 2], y) for n, y in enumerate(heights)], ink, pen)
+
+
+def marked_blank(shape, box, card=None):
+    """Our blank card, with `box` as shares of the printed box."""
+    card = (card or draw_blank(120)).convert("RGB")
+    low, high = np.add(BOX[:2], 0.07), np.subtract(BOX[2:], 0.07)
+    inches = low + np.reshape(box, (2, 2)) * (high - low)
+    draw_on(card, shape, (inches / (WIDTH, HEIGHT)).ravel())
+    return card
 
 
 def table(colour, size=(1200, 900), grain=0.06, seed=0):
