@@ -38,8 +38,8 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _open_704(args: argparse.Namespace, run: Run) -> int:
-    from simulator.ui.places import console_panel
+    from simulator.ui.console.panel import ConsolePanel
 
     if args.record:
         raise InputError("to record the 704, use `perceptron run --machine 704 --record FILE`")
-    return show(args, console_panel(run))
+    return show(args, ConsolePanel(run))

@@ -52,10 +52,8 @@ def _watch(args: argparse.Namespace) -> int:
     if not replay.ok:
         say(str(replay))
         return 1
-    from simulator.ui.bench import WatchScreen
-    from simulator.ui.places import replay_screen
+    from simulator.ui.places import replay_panel
 
-    on_bench = replay.machine == "neuron"
-    status = show(args, WatchScreen(replay.subjects[0]) if on_bench else replay_screen(replay))
+    status = show(args, replay_panel(replay))
     say(str(replay))
     return status

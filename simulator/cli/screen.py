@@ -29,6 +29,11 @@ def need_terminal(instead: str) -> None:
         raise InputError(f"the screen needs a terminal; without one, use `perceptron {instead}`")
 
 
+def look_options(args: argparse.Namespace) -> list[str]:
+    """The same look, for a child process."""
+    return [f"--theme={args.theme}"] * bool(args.theme) + ["--reduced-motion"] * args.reduced_motion
+
+
 def show(args: argparse.Namespace, panel: "Panel") -> int:
     from simulator.ui.app import PanelApp
     from simulator.ui.look import choose_look

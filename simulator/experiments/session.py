@@ -151,11 +151,11 @@ class Session:
             check_fit(new, len(self.machine.labels))
             self._branch().change(settings)
 
-    def start(self, run: Run) -> None:
+    def start(self, history: History) -> None:
         logbook = self.history.logbook
-        if logbook.trials or logbook.acts:
+        if isinstance(history, Run) and (logbook.trials or logbook.acts):
             self._earlier.append(self.history)
-        self.history, self.trial, self._scores = run, 0, {}
+        self.history, self.trial, self._scores = history, 0, {}
 
     def results(self) -> list[Result]:
         """Every machine of this sitting, for a recording."""

@@ -12,7 +12,7 @@ from textual.binding import BindingType
 
 from cards.errors import InputError
 from cards.files import new_file
-from simulator.ui import dialogs
+from simulator.ui import dialogs, input_guard
 from simulator.ui.canvas import Canvas
 from simulator.ui.look import THEMES, Ink, Look
 from simulator.ui.panel import Choice, Key, Panel, Progress, paint_screen
@@ -22,6 +22,7 @@ from simulator.ui.sheet import Sheet
 T = TypeVar("T")
 
 FRAMES_A_SECOND = 15
+SHORTEST_FRAME = 1 / 60
 NOTICE_SECONDS = 5.0
 LONGEST_TICK = 0.25
 """After a stall, the machine carries on from where it was instead of leaping ahead."""
@@ -41,11 +42,12 @@ class PanelApp(App[None], inherit_bindings=False):
     def __init__(self, panel: Panel, look: Look) -> None:
         self.look = look
         super().__init__(ansi_color=True)
+        input_guard.guard(self.driver_class)
         self.panels: list[Panel] = []
         self.sheet = Sheet(self.act)
         self._notice, self._notice_left = "", 0.0
         self._stale = True
-        self._last_tick = time.monotonic()
+        self._last_tick, self._last_paint = time.monotonic(), 0.0
         self.open(panel)
 
     @property
@@ -81,16 +83,19 @@ class PanelApp(App[None], inherit_bindings=False):
         return self.panel.tick(seconds, self.look) or expired
 
     def on_idle(self) -> None:
-        if self._stale or self.sheet.canvas.area[2:] != self.size:
-            self._stale = False
+        due = time.monotonic() - self._last_paint >= SHORTEST_FRAME
+        if due and (self._stale or self.sheet.canvas.area[2:] != self.size):
+            self._stale, self._last_paint = False, time.monotonic()
             self.sheet.show(self.paint())
 
     def paint(self) -> Canvas:
         return paint_screen(self.panel, *self.size, self.look, self.host_keys(), self._notice)
 
     def on_key(self, event: events.Key) -> None:
-        if len(self.screen_stack) > 1:
-            return
+        if len(self.screen_stack) == 1:
+            self.press(event)
+
+    def press(self, event: events.Key) -> None:
         # Caps Lock must not disable the panel.
         name = event.key.lower()
         for key in (*self.panel.keys(), *self.host_keys()):

@@ -102,8 +102,10 @@ class Look:
         return self.word(english).format(**values)
 
 
-def choose_look(theme: str | None = None, reduced_motion: bool = False) -> Look:
+def choose_look(
+    theme: str | None = None, reduced_motion: bool = False, words: Mapping[str, str] | None = None
+) -> Look:
     """What was asked for, with the terminal and the environment deciding the rest."""
     usual = "console" if os.environ.get("TERM", "").startswith("linux") else "period"
     still = reduced_motion or os.environ.get("TEXTUAL_ANIMATIONS", "").lower() == "none"
-    return Look(theme or usual, still, colour=not os.environ.get("NO_COLOR"))
+    return Look(theme or usual, still, not os.environ.get("NO_COLOR"), words or {})

@@ -72,6 +72,10 @@ class Panel:
         """At the right of the header."""
         return ""
 
+    def banner(self, look: Look) -> str:
+        """A line that takes the place of the keys in the footer."""
+        return ""
+
     @property
     def about(self) -> str:
         """A paragraph or two above the keys in the help."""
@@ -112,8 +116,8 @@ def paint_screen(
     panel.paint(canvas, body)
     _paint_header(canvas, header, panel)
     canvas.fill(footer, Ink.BAR)
-    if notice:
-        canvas.text(footer.inset(1), notice, Ink.ON_BAR | BOLD)
+    if line := notice or panel.banner(look):
+        canvas.text(footer.inset(1), line, Ink.ON_BAR | BOLD, "centre")
     else:
         _paint_keys(canvas, footer, panel.keys(), host_keys)
     return canvas

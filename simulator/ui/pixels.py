@@ -4,6 +4,7 @@ A character is about twice as tall as it is wide, so a square pixel is either ha
 a multiple of two side by side.
 """
 
+import textwrap
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from cards.code import punchable
 from cards.typeface import DOTS
-from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs
+from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs, wrap
 from simulator.ui.look import Ink
 
 Bits = NDArray[np.bool_]
@@ -25,7 +26,7 @@ _SMALL_ROWS = """
 A25755 B65656 C34443 D65556 E74647 F74644 G34553 H55755 I72227 J11152 K55655 L44447 M57755 N65555
 O25552 P65644 Q25573 R65655 S34216 T72222 U55557 V55552 W55775 X55255 Y55222 Z71247 075557 126227
 271747 371717 455711 574717 674757 771222 875757 975717 ?61202 /11244 %51245 -00700 +02720 .00002
-!22202 '22000 :02020 _00000
+!22202 '22000 :02020 ,00024 _00000
 """
 """Type of 3x5 dots: each character, then its five rows as binary numbers."""
 _SMALL = {
@@ -108,27 +109,54 @@ def _set_type(text: str, small: bool) -> Bits | None:
         char = char if char in face else punchable(char)
         if char not in face or char == "*":
             return None
-        letters.append(np.pad(face[char][:, : 2 if char == " " else None], ((0, 0), (1, 0))))
+        dots = face[char]
+        # Digits keep their width, so that a counter holds still.
+        used = dots.any(axis=0) | char.isdigit() if char != " " else slice(2)
+        letters.append(np.pad(dots[:, used], ((0, 0), (1, 0))))
     return np.hstack(letters)[:, 1:].astype(np.bool_) if letters else None
 
 
-def _low_halves(dots: Bits) -> NDArray[np.uint8]:
-    """Type has an odd number of rows; the spare half goes above it, clear of the frame."""
-    return halves(np.pad(dots, ((1, 0), (0, 0))))
-
-
 def large(canvas: Canvas, area: Rect, text: str, ink: int = Ink.BRIGHT, like: str = "") -> None:
-    """Text in the largest type that fits, down to ordinary capitals.
+    """A word in the largest type that fits, down to ordinary capitals.
 
-    `like` is a longer text whose size it should share.
+    `like` is a longer word whose size it should share.
     """
-    for small, across, down in _SIZES:
-        dots, model = _set_type(text, small), _set_type(like or text, small)
-        if dots is None or model is None or (canvas.look.plain and not down):
-            continue
-        height = len(dots) * down or -(-len(dots) // 2)
-        if max(model.shape[1], dots.shape[1]) * across <= area.width and height <= area.height:
-            cells = (3 * dots).repeat(down, 0).repeat(across, 1) if down else _low_halves(dots)
-            canvas.grid(area.centred(cells.shape[1], height), HALF_BLOCKS[cells], ink)
+    for size in _SIZES:
+        cells, model = (_typeset(canvas, area, [words], *size) for words in (text, like or text))
+        if cells is not None and model is not None:
+            canvas.grid(area.centred(*cells.shape[::-1]), HALF_BLOCKS[cells], ink)
             return
     canvas.text(area.centred(area.width, 1), text.upper(), ink | BOLD, "centre")
+
+
+def headline(
+    canvas: Canvas, area: Rect, text: str, ink: int = Ink.BRIGHT, thickest: int = 4
+) -> None:
+    """Large type that may run over several lines, its strokes at most so many characters thick."""
+    for small, across, down in (size for size in _SIZES if size[1] <= thickest):
+        letters = (area.width // across + 1) // (4 if small else 6)
+        lines = textwrap.wrap(text, max(1, letters), break_long_words=False)
+        if (cells := _typeset(canvas, area, lines, small, across, down)) is not None:
+            canvas.grid(area.centred(*cells.shape[::-1]), HALF_BLOCKS[cells], ink)
+            return
+    canvas.paragraph(
+        area.centred(area.width, len(wrap(text, area.width))), text.upper(), ink | BOLD, "centre"
+    )
+
+
+def _typeset(
+    canvas: Canvas, area: Rect, lines: list[str], small: bool, across: int, down: int
+) -> NDArray[Any] | None:
+    """Centred lines as indexes into HALF_BLOCKS, or None if they cannot be set in this size."""
+    set_lines = [dots for line in lines if (dots := _set_type(line, small)) is not None]
+    if len(set_lines) < max(1, len(lines)) or (canvas.look.plain and not down):
+        return None
+    width, pitch = max(dots.shape[1] for dots in set_lines), len(set_lines[0]) + 1
+    rows = pitch * len(lines)
+    if width * across > area.width or ((rows - 1) * down or rows // 2) > area.height:
+        return None
+    page = np.zeros((rows, width), np.bool_)
+    for number, dots in enumerate(set_lines):
+        left = (width - dots.shape[1]) // 2
+        page[number * pitch + 1 : (number + 1) * pitch, left : left + dots.shape[1]] = dots
+    return (3 * page[1:]).repeat(down, 0).repeat(across, 1) if down else halves(page)

@@ -26,13 +26,14 @@ class Pad:
         self.row = self.column = SIDE // 2
         self.brush = 3
         self.pen_down = False
-        self._inking = True
+        self.rubs_out = self._inking = True
+        """Whether a stroke that starts on ink rubs out."""
 
     def move(self, down: int, right: int) -> None:
         self.row = max(0, min(self.row + down, SIDE - 1))
         self.column = max(0, min(self.column + right, SIDE - 1))
         if self.pen_down:
-            self._dab()
+            self.stamp(self.brush)
 
     def toggle_pen(self) -> None:
         self.pen_down = not self.pen_down
@@ -40,22 +41,22 @@ class Pad:
             self.press(self.row, self.column)
 
     def press(self, row: int, column: int) -> None:
-        """A stroke that starts on ink rubs out."""
-        self.row, self.column, self._inking = row, column, not self.retina[row, column]
-        self._dab()
+        self.row, self.column = row, column
+        self._inking = not (self.rubs_out and self.retina[row, column])
+        self.stamp(self.brush)
 
     def drag(self, row: int, column: int) -> None:
         """A quick hand skips cells, so the line between them is filled in."""
         steps = max(abs(row - self.row), abs(column - self.column))
         for place in np.rint(np.linspace((self.row, self.column), (row, column), steps + 1)):
             self.row, self.column = map(int, place)
-            self._dab()
+            self.stamp(self.brush)
 
     def clear(self) -> None:
         self.retina, self.pen_down = np.zeros_like(self.retina), False
 
-    def _dab(self) -> None:
-        reach = self.brush // 2
+    def stamp(self, size: int) -> None:
+        reach = size // 2
         rows = slice(max(0, self.row - reach), self.row + reach + 1)
         columns = slice(max(0, self.column - reach), self.column + reach + 1)
         self.retina[rows, columns] = self._inking

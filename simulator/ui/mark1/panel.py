@@ -16,7 +16,9 @@ from simulator.ui.panel import Choice, Key, Panel
 
 
 class Mark1Panel(Panel):
-    def __init__(self, history: History, running: bool = True) -> None:
+    def __init__(self, history: History, *later: History, running: bool = True) -> None:
+        """A recording may go on to `later` machines."""
+        self._parts = [history, *later]
         self.session = Session(history)
         self.player = Player(self.session, running)
         self.controls = Controls(self)
@@ -67,7 +69,9 @@ class Mark1Panel(Panel):
             Key("s", "s", "save", "save a recording", controls.ask_save),
         ]  # fmt: skip
         if not isinstance(self.session.history, Run):
-            return [key for key in keys if key.shown not in "dnabxs"]
+            part = Key("n", "n", "next machine", "the recording's next machine", self._next_part)
+            keys = [key for key in keys if key.shown not in "dnabxs"]
+            return keys[:3] + [part][: len(self._parts) - 1] + keys[3:]
         # The key that makes this experiment's point goes to the front of the footer.
         e = self.session.history.experiment
         first = "a" if e.rule == "spontaneous" else "b" if e.cards.kind == "dice" else ""
@@ -96,6 +100,13 @@ class Mark1Panel(Panel):
         speed = SPEEDS[self.player.speed]
         pace = f"{speed:,g} trials a second" if speed >= 1 else f"a trial every {1 / speed:.1f} s"
         self.host.notice(f"Speed: {pace}")
+
+    def _next_part(self) -> None:
+        part = (self._parts.index(self.session.history) + 1) % len(self._parts)
+        self.session.start(self._parts[part])
+        self.player.go(0)
+        self.player.running = True
+        self.host.notice(f"Machine {part + 1} of {len(self._parts)} in this recording.")
 
     def _turn_to(self, page: str) -> None:
         self.page = page

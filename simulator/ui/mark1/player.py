@@ -34,6 +34,8 @@ class Player:
     def __init__(self, session: Session, running: bool = True) -> None:
         self.session, self.running = session, running
         self.speed = USUAL_SPEED
+        self.halt_at: int | None = None
+        """A trial at which running stops by itself."""
         self.go(session.trial)
 
     @property
@@ -112,10 +114,13 @@ class Player:
         self._clock += seconds
         if self._clock < self._duration():
             return False
-        if self.tests is not None:
+        if self.trial == self.halt_at and self.stage == Stage.REINFORCEMENT:
+            self.running = False
+        elif self.tests is not None:
             self._test(-(-len(self.tests) // TEST_GLIMPSES) or 1)
         elif SPEEDS[self.speed] > STAGED and self.trial < self.session.last_trial:
-            self.go(self.trial + round(SPEEDS[self.speed] * FLASH_SECONDS))
+            ahead = self.trial + round(SPEEDS[self.speed] * FLASH_SECONDS)
+            self.go(min(ahead, self.halt_at or ahead))
         else:
             self.next_stage()
         return True

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cards.card import COLUMNS, ROW_NAMES, ROWS, Card
-from cards.code import read_text
-from retina.field import IDENTITY, LABEL
+from cards.code import UNKNOWN, read_text
+from retina.field import FIELD, IDENTITY
 from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs
 from simulator.ui.look import Ink
 from simulator.ui.pixels import HALF_BLOCKS, halves, large
@@ -54,9 +54,13 @@ def _face(card: Card, room: int, tall: bool, plain: bool) -> tuple[NDArray[np.ge
 
 def _top_edge(card: Card, width: int) -> str:
     """The cut corner, then what the keypunch printed."""
-    label, identity = read_text(card.columns[LABEL]), read_text(card.columns[IDENTITY])
-    right = identity + " " * (MARGIN * (width == WIDTH)) if width >= COLUMNS else ""
-    return (" ▄" + label).ljust(width)[: width - len(right)] + right
+    columns = list(card.columns)
+    if not card.holes[:2, FIELD].any():  # Without zone holes the field is a picture, not text.
+        columns[FIELD] = [0] * len(columns[FIELD])
+    text = read_text(columns)
+    text = " " * COLUMNS if UNKNOWN in text else text
+    right = text[IDENTITY] + " " * (MARGIN * (width == WIDTH)) if width >= COLUMNS else ""
+    return (" ▄" + text)[: width - len(right)] + right
 
 
 def paint_camera(canvas: Canvas, area: Rect, name: str) -> None:

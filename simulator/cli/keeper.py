@@ -1,0 +1,100 @@
+"""Keeps the exhibit running: it lives in a child process, which is started again if it ends."""
+
+import faulthandler
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+STAFF_EXIT = 77
+HANG_SECONDS = 60
+LOG_BYTES = 100_000
+_CLEAR = "\x1b[0m\x1b[2J\x1b[3J\x1b[H"
+_TIDY = "\x1b[?1000l\x1b[?1003l\x1b[?1006l\x1b[?1015l\x1b[?2004l\x1b[<u\x1b[?1049l\x1b[?25h"
+"""Undoes mouse reports and the rest, for when the child had no chance to."""
+
+
+def ourselves(*words: object) -> list[str]:
+    """-P keeps a folder called `cards` in the working directory from being imported."""
+    return [sys.executable, "-P", "-X", "utf8", "-m", "simulator.cli", *map(str, words)]
+
+
+def keep_running(command: list[str], log: Path) -> None:
+    """Until the staff exit, or until the system says to stop."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TEXTUAL")}
+    with _deaf_terminal():
+        while True:
+            print(_CLEAR, end="", flush=True)
+            with subprocess.Popen(command, env=environment) as child:
+                try:
+                    status = child.wait()
+                finally:
+                    child.kill()
+            if status == STAFF_EXIT:
+                return
+            note(log, f"the exhibit ended with status {status}; starting it again")
+            time.sleep(1)
+
+
+@contextmanager
+def _deaf_terminal() -> Iterator[None]:
+    """Between one child and the next, keys must neither show nor send signals."""
+    for name in ("SIGINT", "SIGQUIT", "SIGTSTP", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    if sys.platform == "win32":
+        yield
+        return
+    import termios
+
+    signal.signal(signal.SIGHUP, lambda *_: sys.exit(0))
+    usual, deaf = termios.tcgetattr(0), termios.tcgetattr(0)
+    deaf[0] &= ~termios.IXON
+    deaf[3] &= ~(termios.ISIG | termios.ECHO | termios.ICANON)
+    termios.tcsetattr(0, termios.TCSANOW, deaf)
+    try:
+        yield
+    finally:
+        with suppress(termios.error, OSError):
+            termios.tcsetattr(0, termios.TCSAFLUSH, usual)
+            print(_TIDY, end="", flush=True)
+
+
+@contextmanager
+def in_public(log: Path | None) -> Iterator[None]:
+    """In the child: faults go to the log, and never to the screen."""
+    with Path(os.devnull).open("w") as sys.stderr:
+        try:
+            yield
+        except Exception as fault:
+            # Only where it happened: a message or a variable might hold a visitor's drawing.
+            frames = traceback.extract_tb(fault.__traceback__)[-8:]
+            places = ", ".join(f"{Path(f.filename).name}:{f.lineno} {f.name}" for f in frames)
+            note(log, f"{type(fault).__name__} at {places}")
+            sys.exit(1)
+
+
+def pulse() -> None:
+    """A child that misses its pulse for long is ended, and so started again."""
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=sys.stderr)
+
+
+def note(log: Path | None, line: str) -> None:
+    """A full or read-only disk must not keep the exhibit from coming back."""
+    if log is None:
+        return
+    logging.raiseExceptions = False
+    with suppress(OSError):
+        log.parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.emit(logging.makeLogRecord({"msg": line}))
+        handler.close()

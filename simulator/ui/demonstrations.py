@@ -1,0 +1,240 @@
+"""The live machine as part of a lecture or an exhibit: what to show, and where it stops."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from cards.errors import InputError, suggest
+from retina.decks import load_deck
+from simulator.experiments.experiment import load_experiment
+from simulator.experiments.lessons import load_lesson
+from simulator.experiments.run import Run
+from simulator.replay.verify import verify
+from simulator.ui.bench import BenchScreen, WatchScreen
+from simulator.ui.console.operator import FLAT_OUT
+from simulator.ui.console.panel import ConsolePanel
+from simulator.ui.look import Look
+from simulator.ui.mark1.panel import Mark1Panel
+from simulator.ui.mark1.player import SPEEDS, USUAL_SPEED
+from simulator.ui.panel import Panel
+from simulator.ui.places import replay_panel
+from simulator.ui.sweep import SweepPanel
+
+Stop = int | str | dict[str, Any]
+
+
+class Setup(Struct, kw_only=True, frozen=True):
+    """An experiment, with any changes and cards of one's own."""
+
+    experiment: str = ""
+    set: dict[str, Any] = {}
+    deck: str = ""
+    test_deck: str = ""
+
+    def run(self, folder: Path) -> Run:
+        experiment = load_experiment(beside(folder, self.experiment)).changed(self.set)
+        decks = (load_deck(folder / name) if name else None for name in (self.deck, self.test_deck))
+        return Run(experiment, *decks)
+
+
+class Subject(Setup, kw_only=True, frozen=True):
+    lesson: str = ""
+    recording: str = ""
+    machine: Literal["mark1", "704", 704] = "mark1"
+    machines: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    """If given, a sweep of this many."""
+    vary: str = ""
+
+    def __post_init__(self) -> None:
+        if sum(map(bool, (self.experiment, self.lesson, self.recording))) != 1:
+            raise ValueError("name exactly one of experiment, lesson and recording")
+        extras = self.set or self.deck or self.test_deck or self.machines or self.vary
+        if not self.experiment and (extras or self.machine != "mark1"):
+            raise ValueError("set, deck, test_deck, machine, machines and vary need an experiment")
+        if (self.machines or self.vary) and self.machine != "mark1":
+            raise ValueError("a sweep runs on the Mark I, not on the 704")
+
+
+def beside(folder: Path, name: str) -> str | Path:
+    """A bundled name as it is; a file as seen from the folder of the file that names it."""
+    return folder / name if Path(name).suffix else name
+
+
+class Stock:
+    """A subject with its files read, ready to be shown afresh any number of times."""
+
+    def __init__(self, subject: Subject, folder: Path) -> None:
+        self.subject = subject
+        self.standing, self.source = "teaching example", ""
+        if subject.experiment:
+            self._run = subject.run(folder)
+            self.standing, self.source = self._run.experiment.standing, self._run.experiment.source
+        elif subject.lesson:
+            self._lesson = load_lesson(beside(folder, subject.lesson))
+            if self._lesson.kind == "digits":
+                raise InputError("the digits need your own files; use `perceptron neuron digits`")
+        else:
+            self._replay, self.standing = verify(folder / subject.recording), "recording"
+            if not self._replay.ok:
+                raise InputError(str(self._replay))
+
+    def show(self, rewire: int = 0) -> "Show":
+        """`rewire` is added to the seed, unless the subject sets one."""
+        subject = self.subject
+        if not subject.experiment:
+            panel = BenchScreen(self._lesson) if subject.lesson else replay_panel(self._replay)
+            return _OnMark1(panel) if isinstance(panel, Mark1Panel) else _OnBench(panel)
+        experiment = self._run.experiment
+        seed = experiment.seed + rewire * ("seed" not in subject.set)
+        run = Run(experiment.changed({"seed": seed}), *self._run.decks)
+        if subject.machines or subject.vary:
+            return Show(SweepPanel(run, subject.machines or 1000, subject.vary))
+        return (
+            _OnMark1(Mark1Panel(run)) if subject.machine == "mark1" else _On704(ConsolePanel(run))
+        )
+
+
+class Show:
+    """A panel that is driven from stop to stop. This plain kind runs by itself and has none."""
+
+    usual_stops: tuple[Stop, ...] = ()
+    named_stops: tuple[str, ...] = ()
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self._heading_for: Stop | None = None
+
+    def head_for(self, stop: Stop, seconds: float) -> None:
+        """Start playing toward a stop, to be there in about this long."""
+        self.arrive()
+        if isinstance(stop, str) and stop not in self.named_stops:
+            advice = suggest(stop, self.named_stops) if self.named_stops else "a sweep has no stops"
+            raise InputError(f"no stop {stop!r} here; {advice}")
+        self._heading_for = stop
+        if not self._set_off(stop, seconds):
+            self.arrive()
+
+    def arrive(self) -> None:
+        """Be at the stop now, however far the playing had got."""
+        stop, self._heading_for = self._heading_for, None
+        if stop is not None:
+            self._jump(stop)
+
+    def tick(self, seconds: float, look: Look) -> bool:
+        changed = self.panel.tick(seconds, look)
+        if self._heading_for is not None and self._there(self._heading_for):
+            self.arrive()
+            return True
+        return changed
+
+    def _set_off(self, stop: Stop, seconds: float) -> bool:
+        """False if there is nothing to watch on the way."""
+        return False
+
+    def _there(self, stop: Stop) -> bool:
+        return True
+
+    def _jump(self, stop: Stop) -> None:
+        raise InputError(f"{stop} cannot be a stop here")
+
+
+class _OnMark1(Show):
+    """A number is a trial, and a table is a change of settings."""
+
+    usual_stops = ("end",)
+    named_stops = ("stage", "end")
+
+    def __init__(self, panel: Mark1Panel) -> None:
+        super().__init__(panel)
+        self.player, self.session = panel.player, panel.session
+        self.player.running = False
+
+    def _set_off(self, stop: Stop, seconds: float) -> bool:
+        last = self.session.last_trial
+        if isinstance(stop, int) and not 0 <= stop <= last:
+            raise InputError(f"stop {stop}: the trials are from 0 to {last}")
+        if isinstance(stop, dict) or stop == "stage":
+            return False
+        trials = (stop if isinstance(stop, int) else last) - self.player.trial
+        enough = (n for n in range(USUAL_SPEED, len(SPEEDS)) if SPEEDS[n] * seconds >= trials)
+        self.player.speed = next(enough, len(SPEEDS) - 1)
+        self.player.halt_at = stop if isinstance(stop, int) else None
+        self.player.running = trials > 0 or stop == "end"
+        return self.player.running
+
+    def _there(self, stop: Stop) -> bool:
+        return not self.player.running
+
+    def _jump(self, stop: Stop) -> None:
+        player = self.player
+        player.running, player.halt_at, player.speed = False, None, USUAL_SPEED
+        if isinstance(stop, int):
+            player.go(stop)
+        elif isinstance(stop, dict):
+            tested = player.finished
+            self.session.change(stop)
+            player.go(self.session.trial)
+            if tested and self.session.trial == self.session.last_trial:
+                player.finish()
+        else:
+            (player.next_stage if stop == "stage" else player.finish)()
+
+
+class _OnBench(Show):
+    named_stops = ("next", "wrong", "zero", "correct", "proof", "end")
+    usual_stops = ("end",)
+
+    def __init__(self, panel: BenchScreen) -> None:
+        super().__init__(panel)
+        self.bench = panel
+        panel.pace.running = False
+
+    def _set_off(self, stop: Stop, seconds: float) -> bool:
+        if stop != "end":
+            return False
+        self.bench.pace.speed = 3 if self.bench.trainable else 0.5
+        self.bench.run_or_pause()
+        return True
+
+    def _there(self, stop: Stop) -> bool:
+        return not self.bench.pace.running
+
+    def _jump(self, stop: Stop) -> None:
+        bench = self.bench
+        bench.pace.running = False
+        if not isinstance(stop, str):
+            super()._jump(stop)
+        elif isinstance(bench, WatchScreen):
+            bench.go_to(len(bench.acts) if stop == "end" else bench.at + 1)
+        elif stop == "end" and not bench.trainable:
+            bench.pick(-1)
+        else:
+            actions = (
+                bench.next_case,
+                bench.next_wrong,
+                bench.zero,
+                bench.step,
+                bench.prove,
+                bench.finish,
+            )
+            dict(zip(self.named_stops, actions, strict=True))[stop]()
+
+
+class _On704(Show):
+    """It is started at its own speed, and taken to the end flat out."""
+
+    named_stops = usual_stops = ("start", "end")
+
+    def __init__(self, panel: ConsolePanel) -> None:
+        super().__init__(panel)
+        self.operator = panel.operator
+        self.operator.pause()
+
+    def _jump(self, stop: Stop) -> None:
+        if not isinstance(stop, str):
+            super()._jump(stop)
+        if stop == "end":
+            self.operator.speed = FLAT_OUT
+        if not self.operator.stop:
+            self.operator.start()

@@ -1,0 +1,122 @@
+"""The curator's file, and the language files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from string import Formatter
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+from platformdirs import user_state_path
+
+from cards.errors import InputError, suggest
+from simulator.experiments.run import Run
+from simulator.toml_files import convert, read_toml
+from simulator.ui.demonstrations import Setup, Stock, Subject
+from simulator.ui.look import Look, choose_look
+
+HERE = Path(__file__).parent
+BUNDLED = HERE / "exhibit.toml"
+LANGUAGES = HERE / "languages"
+MOST_LABELS = 6
+
+Seconds = Annotated[float, Meta(ge=1, le=3600)]
+
+
+class Scene(Subject, kw_only=True, frozen=True):
+    heading: str = ""
+    caption: str = ""
+    seconds: Seconds = 45
+    """With the machine, after the caption."""
+
+
+class Visitor(Setup, kw_only=True, frozen=True):
+    experiment: str = "left-right"
+    trained: bool = False
+    """Whether the machine has been through the experiment's cards before the visitor comes."""
+
+
+class _CuratorFile(Struct, frozen=True):
+    language: str = "en"
+    theme: Literal["period", "projector", "console"] | None = None
+    reduced_motion: bool = False
+    caption_seconds: Seconds = 9
+    idle_seconds: Seconds = 60
+    staff_exit: Annotated[str, Meta(min_length=6, max_length=100)] = "closing time"
+    log: str = ""
+    visitor: Visitor = Visitor()
+    scenes: tuple[Scene, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.staff_exit.isprintable() or len(set(self.staff_exit.lower())) < 4:
+            raise ValueError("staff_exit must be typeable, with at least four different characters")
+
+
+class _LanguageFile(Struct, frozen=True):
+    credit: str = ""
+    words: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Plan:
+    path: Path
+    settings: _CuratorFile
+    language: _LanguageFile
+
+    @property
+    def log(self) -> Path:
+        usual = user_state_path("mark1-perceptron") / "faults.log"
+        return self.path.parent / self.settings.log if self.settings.log else usual
+
+    def look(self, theme: str | None = None, reduced_motion: bool = False) -> Look:
+        still = reduced_motion or self.settings.reduced_motion
+        return choose_look(theme or self.settings.theme, still, self.language.words)
+
+    def stock(self, number: int) -> Stock:
+        try:
+            return Stock(self.settings.scenes[number], self.path.parent)
+        except InputError as error:
+            raise InputError(f"{self.path}, scene {number + 1}: {error}") from error
+
+    def visitors_run(self) -> Run:
+        try:
+            run = self.settings.visitor.run(self.path.parent)
+            if len(run.machine.labels) > MOST_LABELS or run.machine.untaught:
+                raise InputError(
+                    f"it needs a rule with a teacher, and at most {MOST_LABELS} labels"
+                )
+        except InputError as error:
+            raise InputError(f"{self.path}, visitor: {error}") from error
+        if self.settings.visitor.trained:
+            run.complete()
+        return run
+
+
+def load_plan(path: Path | None = None, language: str | None = None) -> Plan:
+    """Whatever the curator's file leaves out, scenes included, is as in the bundled one."""
+    path = path or BUNDLED
+    settings = convert(read_toml(path), _CuratorFile, path)
+    if not settings.scenes:
+        settings = structs.replace(settings, scenes=load_plan().settings.scenes)
+    folder = Path() if language else path.parent
+    return Plan(path, settings, _load_language(language or settings.language, folder))
+
+
+def _load_language(name: str, folder: Path) -> _LanguageFile:
+    known = ["en", *sorted(path.stem for path in LANGUAGES.glob("*.toml"))]
+    if name.lower() == "en":
+        return _LanguageFile()
+    if not Path(name).suffix and name.lower() not in known:
+        raise InputError(f"no language {name!r}; {suggest(name, known)}, or name a TOML file")
+    path = folder / name if Path(name).suffix else LANGUAGES / f"{name.lower()}.toml"
+    language = convert(read_toml(path), _LanguageFile, path)
+    for english, translation in language.words.items():
+        if _gaps(translation) is None or _gaps(translation) != _gaps(english):
+            raise InputError(f"{path}: the translation of {english!r} must keep the same {{gaps}}")
+    return language
+
+
+def _gaps(sentence: str) -> set[tuple[str | None, ...]] | None:
+    try:
+        return {part[1:] for part in Formatter().parse(sentence) if part[1] is not None}
+    except ValueError:
+        return None

@@ -1,0 +1,92 @@
+"""Playing the exhibit with nobody there and no terminal: to check it, or to film it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+from cards.errors import InputError
+from cards.files import new_file
+from simulator.ui.canvas import Canvas
+from simulator.ui.kiosk.exhibit import Exhibit
+from simulator.ui.kiosk.plan import Plan
+from simulator.ui.look import Look
+from simulator.ui.panel import SMALLEST, paint_screen
+from simulator.ui.picture import picture
+
+FILM_SIZE = 120, 36
+FILM_STEP = 1.7
+"""Seconds of the exhibit for each frame."""
+FRAME_MILLISECONDS = 400
+
+
+def faults(plan: Plan, look: Look) -> list[str]:
+    """Read every file, then play every scene and a visitor."""
+    found = []
+    for number in range(len(plan.settings.scenes)):
+        try:
+            stock = plan.stock(number)
+        except InputError as error:
+            found.append(str(error))
+            continue
+        try:
+            show = stock.show()
+            for stop in show.usual_stops:
+                show.head_for(stop, 1)
+            show.arrive()
+            show.tick(1, look)
+            paint_screen(show.panel, *SMALLEST, look)
+        except InputError as error:
+            found.append(f"{plan.path}, scene {number + 1}: {error}")
+    try:
+        plan.visitors_run()
+    except InputError as error:
+        found.append(str(error))
+    if not found:
+        list(visit(Exhibit(plan), look, SMALLEST))
+    return found
+
+
+def log_faults(plan: Plan) -> list[str]:
+    log = plan.log.absolute()
+    nearest = next(path for path in (log, *log.parents) if os.path.lexists(path))
+    sound = nearest.is_dir() != (nearest == log) and os.access(nearest, os.W_OK)
+    return [] if sound else [f"{plan.path}: the log {plan.log} cannot be written"]
+
+
+def visit(exhibit: Exhibit, look: Look, size: tuple[int, int]) -> Iterator[Canvas]:
+    """A visitor teaches a mark on each side, and tries another; the screen after each deed."""
+    deeds = ["", "left left left enter", "up enter", "right " * 6 + "enter", "up right enter"]
+    deeds.append("down " + "left " * 6 + "enter")
+    for deed in deeds:
+        exhibit.touch()
+        for name in deed.split():
+            next(key for key in exhibit.keys() if name in key.names.split()).action()
+        yield paint_screen(exhibit, *size, look)
+
+
+def film(plan: Plan, look: Look, path: Path, force: bool) -> None:
+    """Once round the scenes, sped up, and then a visitor, as an animated GIF."""
+    exhibit = Exhibit(plan)
+    frames: list[Image.Image] = []
+    durations = []
+
+    def shoot(canvas: Canvas, milliseconds: int) -> None:
+        frames.append(
+            picture(canvas, 8).quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        )
+        durations.append(milliseconds)
+
+    with new_file(path, force) as scratch:
+        scenes = plan.settings.scenes
+        step = max(FILM_STEP, sum(scene.seconds for scene in scenes) / 200)
+        while exhibit.count < len(scenes):
+            shoot(paint_screen(exhibit, *FILM_SIZE, look), FRAME_MILLISECONDS)
+            for _ in range(round(step * 15)):
+                exhibit.tick(1 / 15, look)
+        for canvas in visit(exhibit, look, FILM_SIZE):
+            shoot(canvas, 4 * FRAME_MILLISECONDS)
+        frames[0].save(
+            scratch, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+        )

@@ -1,0 +1,1 @@
+"""The locked application in a browser, through textual-serve."""
