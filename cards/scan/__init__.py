@@ -12,14 +12,14 @@ from cards.card import Card
 from cards.errors import InputError
 from cards.scan.facing import face
 from cards.scan.grid import Grid, fit_grid
-from cards.scan.holes import read_holes
+from cards.scan.holes import Reading, read_holes
 from cards.scan.lattice import shows_holes
-from cards.scan.marks import find_marks
+from cards.scan.marks import Look, Marks, find_marks
 from cards.scan.outline import outlines
 from cards.scan.view import View
 
 LEAST_DPI = 55
-MOST_OUTLINES = 4
+MOST_OUTLINES = 6
 
 
 def scan_card(image: Image.Image) -> Card | None:
@@ -31,18 +31,22 @@ def scan_card(image: Image.Image) -> Card | None:
     for corners, slack in islice(outlines(image), MOST_OUTLINES):
         view = View(image, corners, slack)
         for marks in find_marks(view):
-            # A few marks are holes only if they show the ground; many are proof by themselves.
-            enough = 3 if marks.like_ground else 6
-            grid = fit_grid(view, marks)
-            found = len(grid.rows) if grid else 0
-            if grid and (found >= enough or marks.like_ground):
-                try:
-                    return _read(grid)
-                except InputError as refusal:
-                    if found >= enough:
-                        refusals.append((found, refusal))
-            if marks.smears >= 6:
+            if _suggest_holes(marks, view):
                 refusals.append((0, _indistinct(view)))
+            grid = fit_grid(view, marks) if _worth_fitting(marks) else None
+            if grid is None:
+                continue
+            reading = read_holes(grid, marks.look)
+            punched = _is_punched(marks, grid, reading)
+            try:
+                card = _card(grid, reading)
+            except InputError as refusal:
+                refusals += [(len(grid.rows), refusal)] if punched else []
+                continue
+            # A worse look at the card must not overrule the doubts of a better one.
+            whole = all(reading.holes.sum() >= count for count, _ in refusals)
+            if whole and (punched or (marks.look is Look.GROUND and len(marks.x) == marks.total)):
+                return card
     if refusals:
         raise max(refusals, key=lambda pair: pair[0])[1]
     if shows_holes(image):
@@ -53,13 +57,37 @@ def scan_card(image: Image.Image) -> Card | None:
     return None
 
 
-def _read(grid: Grid) -> Card:
+def _suggest_holes(marks: Marks, view: View) -> bool:
+    """Whether the marks are those of a punched card even if no grid fits them."""
+    many = len(marks.x) >= max(15, 0.6 * marks.total) and view.dpi >= LEAST_DPI
+    return many or marks.smears >= max(6, 0.7 * marks.total)
+
+
+def _worth_fitting(marks: Marks) -> bool:
+    return len(marks.x) > (0.1 if marks.look is Look.GROUND else 0.25) * marks.total
+
+
+def _is_punched(marks: Marks, grid: Grid, reading: Reading) -> bool:
+    """Whether so many marks on the grid could hardly be chance. Few suffice if they show ground."""
+    found = int(reading.holes[grid.rows, grid.columns].sum())
+    share, shows_ground = found / marks.total, marks.look is Look.GROUND
+    if found >= 4 - shows_ground and share >= 0.7:
+        return True
+    if reading.blots > 10 + found / 4:
+        return False
+    return found >= 14 or (found >= 4 and share >= (0.12 if shows_ground else 0.5))
+
+
+def _card(grid: Grid, reading: Reading) -> Card:
     if grid.view.dpi < LEAST_DPI:
         raise _indistinct(grid.view)
-    grid.require_certain()
-    reading = read_holes(grid)
     (down, across), settled = face(grid, reading)
     reading.require_sure(mirrored=across < 0)
+    if not grid.certain:
+        raise InputError(
+            "the columns and rows cannot be counted for certain; "
+            "lay the card flat with all its edges showing"
+        )
     if not settled:
         raise InputError(
             "nothing settles which way this card faces; show its printed side and its cut corner"

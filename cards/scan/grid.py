@@ -10,11 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cards import geometry
-from cards.errors import InputError
-from cards.geometry import COLUMN_CENTRES, HEIGHT, ROW_CENTRES, WIDTH
+from cards.geometry import COLUMN_CENTRES, COLUMN_PITCH, HEIGHT, ROW_CENTRES, ROW_PITCH, WIDTH
 from cards.scan.marks import Marks
-from cards.scan.regions import Floats, Integers, Mask, ranked
+from cards.scan.regions import Floats, Integers, Mask, dilate, ranked
 from cards.scan.view import View, beside_edges, distance
 
 CLEAR_LEAD = 2.5
@@ -28,21 +26,15 @@ class Axis:
     centres: Floats
     hidden: Floats
     """The widths of hidden strip to try. Below zero, a shadow was taken for part of the card."""
-    bows: Floats
-    """How far curl or a lens may have moved the middle of the card."""
+    warps: Floats
+    """Pairs to try: how far curl or a lens has moved the middle of the card, and squeezed it."""
     play: float
     """How far from its true place an edge in plain view is apt to be found."""
 
 
-ACROSS = Axis(
-    WIDTH,
-    geometry.COLUMN_PITCH,
-    COLUMN_CENTRES,
-    np.arange(-6, 24) / 100,
-    np.arange(-3, 4) / 60,
-    0.014,
-)
-DOWN = Axis(HEIGHT, geometry.ROW_PITCH, ROW_CENTRES, np.arange(-4, 22) / 40, np.zeros(1), 0.03)
+_WARPS = np.array([(bow / 60, squeeze / 18) for bow in range(-3, 4) for squeeze in (-1, 0, 1)])
+ACROSS = Axis(WIDTH, COLUMN_PITCH, COLUMN_CENTRES, np.arange(-5, 19) / 80, _WARPS, play=0.014)
+DOWN = Axis(HEIGHT, ROW_PITCH, ROW_CENTRES, np.arange(-4, 22) / 40, np.zeros((1, 2)), play=0.03)
 
 
 @dataclass(frozen=True)
@@ -54,6 +46,8 @@ class Grid:
     rows: Integers
     columns: Integers
     """The places of the marks that fell on the grid."""
+    strays: Floats
+    """x and y of the marks that did not."""
     certain: bool
     """False if the marks could as well be numbered another way."""
 
@@ -70,100 +64,117 @@ class Grid:
         across, down = np.asarray(across, np.float32), np.asarray(down, np.float32)
         return self.view.colours(x + across[:, None, None], y + down[:, None, None, None])
 
-    def require_certain(self) -> None:
-        if not self.certain:
-            raise InputError(
-                "the columns and rows cannot be counted for certain; "
-                "lay the card flat with all its edges showing"
-            )
-
 
 def fit_grid(view: View, marks: Marks) -> Grid | None:
     """The grid on which most of the marks lie, if there is one."""
-    if not len(marks.x):
-        return None
-    top, right, bottom, left = _open_sides(view, marks)
-    rows, fits_down = _number(DOWN, marks.y, top, bottom)
-    columns, fits_across = _number(ACROSS, marks.x, left, right)
-    if len(fits_across) > 1:
-        columns, fits_across = _by_printed_columns(view, marks, fits_across)
+    open_sides = _open_sides(view, marks)
+    down, rows_certain = _best_fit(DOWN, marks.y, open_sides[[0, 2]])
+    across, columns_certain = _fit_across(view, marks, down, open_sides[[3, 1]])
+    rows = _numbers(DOWN, marks.y, down).clip(0, len(ROW_CENTRES) - 1)
+    columns = _numbers(ACROSS, marks.x, across).clip(0, len(COLUMN_CENTRES) - 1)
+
     seen = np.column_stack([marks.x, marks.y])
     true = np.column_stack([COLUMN_CENTRES[columns], ROW_CENTRES[rows]])
     terms = _terms(*true.T)
-    correction = np.column_stack(
-        [_as_terms(ACROSS, fits_across[0], (0, 1, 4)), _as_terms(DOWN, fits_down[0], (0, 2, 6))]
-    )
-    for tolerance in ((0.035, 0.08), (0.025, 0.05), (0.016, 0.03)):
+    correction = np.zeros((terms.shape[1], 2))
+    correction[[0, 1, 4, 7], 0] = _undoing(ACROSS, across)
+    correction[[0, 2], 1] = _undoing(DOWN, down)[:2]
+    # The ridge leaves the outline in charge wherever there are no holes to say otherwise.
+    ridge = 0.3 * np.eye(len(correction))
+    for tolerance in ((0.03, 0.08), (0.03, 0.05), (0.025, 0.04), (0.016, 0.03)):
         misses = seen - true - terms @ correction
         good = (np.abs(misses) < tolerance).all(1)
         used = terms[good]
-        # The ridge leaves the outline in charge wherever there are no holes to say otherwise.
-        correction += np.linalg.solve(used.T @ used + 0.3 * np.eye(7), used.T @ misses[good])
-    if good.mean() < 0.7:
+        correction += np.linalg.solve(used.T @ used + ridge, used.T @ misses[good])
+    if good.mean() < 0.5:
         return None
-    certain = len(fits_across) == len(fits_down) == 1
-    return Grid(view, correction, rows[good], columns[good], certain)
+    certain = rows_certain and columns_certain
+    return Grid(view, correction, rows[good], columns[good], true[~good] + misses[~good], certain)
+
+
+def _fit_across(view: View, marks: Marks, down: Floats, ends_open: Mask) -> tuple[Floats, bool]:
+    """The best fit of the columns, and whether it is certain. Printed digits settle a doubt."""
+    fit, alone = _best_fit(ACROSS, marks.x, ends_open)
+    out_of_place = np.abs(fit[:2]) > COLUMN_PITCH / 2
+    if out_of_place.any() or not alone:
+        printed = _printed_columns(view, down)
+        if len(printed) == len(COLUMN_CENTRES):
+            shifts = _shifts(ACROSS, printed).T
+            return np.linalg.lstsq(shifts, COLUMN_CENTRES - printed)[0], True
+    return fit, alone and not (out_of_place & ends_open).any() and _ends_are_card(view)
 
 
 def _terms(x: ArrayLike, y: ArrayLike) -> Floats:
     u, v = np.broadcast_arrays(np.asarray(x) * 2 / WIDTH - 1, np.asarray(y) * 2 / HEIGHT - 1)
-    return np.stack([np.ones_like(u), u, v, u * v, 1 - u * u, (1 - u * u) * v, 1 - v * v], -1)
+    bow = 1 - u * u
+    return np.stack([np.ones_like(u), u, v, u * v, bow, bow * v, 1 - v * v, bow * u], -1)
 
 
 def _open_sides(view: View, marks: Marks) -> Mask:
     """Which sides have beyond them what shows through the holes, and so are true edges."""
     through = ranked(view.colours(marks.x, marks.y))[:, None]
-    paper = ranked(view.colours(marks.x, marks.y + geometry.ROW_PITCH / 2))[:, None]
+    paper = ranked(view.colours(marks.x, marks.y + ROW_PITCH / 2))[:, None]
     x, y = beside_edges([-0.03, -0.06])
     beyond = ranked(view.colours(x, y).reshape(3, 4, -1))
-    alike = distance(beyond, through) < 0.35 * distance(paper, through)
-    return np.asarray(alike & (view.in_frame(x, y)[..., 0].mean(1) > 0.5))
+    contrast = distance(paper, through)
+    in_frame = view.in_frame(x, y)[..., 0].mean(1) > 0.5
+    alike = (distance(beyond, through) < 0.25 * contrast) & in_frame
+    # Holes in shadow match no side, and uneven light may make one side differ a little.
+    same = distance(beyond[:, None], beyond[..., None]) < 0.25 * contrast + 0.08 * beyond.max()
+    return np.asarray((same[alike].any(0) | same.all()) & in_frame)
+
+
+def _ends_are_card(view: View) -> bool:
+    """False if a rail or a neighbouring thing was taken for part of the card."""
+    colours = view.colours(*beside_edges([-0.05, 0.05, 0.08, 0.11, 0.3, 0.34, 0.38]))[:, 1::2]
+    beyond, rim, further = (
+        ranked(colours[..., depths].reshape(3, 2, -1), 0.7)
+        for depths in (np.s_[:1], np.s_[1:4], np.s_[4:])
+    )
+    return bool(
+        (distance(rim, further) < 0.12 * further.max(0) + 0.2 * distance(beyond, further)).all()
+    )
+
+
+def _shifts(axis: Axis, seen: Floats) -> Floats:
+    """How marks are moved by each part of a fit: the two hidden strips, a bow and a squeeze."""
+    u = 2 * seen / axis.length - 1
+    return np.array([(1 - u) / 2, -(1 + u) / 2, 1 - u * u, (1 - u * u) * u])
 
 
 def _true_places(axis: Axis, seen: Floats, fit: Floats) -> Floats:
-    """Where marks lie on the card, given the strips hidden at each end and the bow."""
-    near, far, bow = np.moveaxis(fit[..., None], -2, 0)
-    share = seen / axis.length
-    return np.asarray(seen + near * (1 - share) - far * share + bow * 4 * share * (1 - share))
+    return seen + fit @ _shifts(axis, seen)
 
 
-def _as_terms(axis: Axis, fit: Floats, terms: tuple[int, int, int]) -> Floats:
-    """The reverse of `_true_places`, as weights of the constant, linear and square terms."""
-    near, far, bow = fit
+def _undoing(axis: Axis, fit: Floats) -> Floats:
+    """The reverse of `_true_places`, as weights of the terms 1, u, 1 - u² and u(1 - u²)."""
+    near, far, bow, squeeze = fit
     stretch = axis.length / (axis.length - near - far)
-    weights = np.zeros(7)
-    weights[list(terms)] = (far - near) / 2, (near + far) / 2, -bow
-    return weights * stretch
+    return np.asarray(stretch * np.array([(far - near) / 2, (near + far) / 2, -bow, -squeeze]))
 
 
 def _numbers(axis: Axis, seen: Floats, fit: Floats) -> Integers:
     return np.rint((_true_places(axis, seen, fit) - axis.centres[0]) / axis.pitch).astype(int)
 
 
-def _number(axis: Axis, seen: Floats, near_open: bool, far_open: bool) -> tuple[Integers, Floats]:
-    """Each mark's row or column; and the best fit, followed by any rivals that it cannot beat."""
+def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, bool]:
+    """The likeliest fit, and whether all fits that number the marks otherwise are far behind."""
     some = np.sort(seen)[np.linspace(0, len(seen) - 1, min(len(seen), 40)).astype(int)]
-    share, turn = some / axis.length, 2j * np.pi / axis.pitch
-    near = np.exp(turn * (some - axis.centres[0] + axis.hidden[:, None] * (1 - share)))
-    far = np.exp(-turn * axis.hidden[:, None] * share)
-    bow = np.exp(turn * axis.bows[:, None] * 4 * share * (1 - share))
-    in_step = np.einsum("nbm,fm->nfb", near[:, None] * bow, far).real / len(some)
+    shifts, turn = _shifts(axis, some), 2j * np.pi / axis.pitch
+    near = np.exp(turn * (some - axis.centres[0] + axis.hidden[:, None] * shifts[0]))
+    far = np.exp(turn * axis.hidden[:, None] * shifts[1])
+    warp = np.exp(turn * (axis.warps @ shifts[2:]))
+    in_step = (far @ (near[..., None] * warp.T)).real / len(some)
     # Neighbouring holes share their errors, so many holes are not much surer than a few.
-    odds = in_step * min(25, 6 * len(some)) - (axis.bows / 0.02) ** 2 / 2
-    odds -= _cost(axis, near_open)[:, None, None] + _cost(axis, far_open)[:, None]
-    order = np.flatnonzero(odds.ravel() > odds.max() - 15)
-    order = order[np.argsort(-odds.ravel()[order])]
-    a, b, c = np.unravel_index(order, odds.shape)
-    fits = np.column_stack([axis.hidden[a], axis.hidden[b], axis.bows[c]])
+    odds = in_step * min(25, 6 * len(some)) - ((axis.warps / (0.02, 0.035)) ** 2).sum(1) / 2
+    odds -= _cost(axis, ends_open[0])[:, None, None] + _cost(axis, ends_open[1])[:, None]
+    a, b, c = likely = np.nonzero(odds > odds.max() - 9)
+    fits = np.column_stack([axis.hidden[a], axis.hidden[b], axis.warps[c]])
     numbers = _numbers(axis, some, fits)
-    off_card = ((numbers < 0) | (numbers >= len(axis.centres))).sum(1)
-    scores = odds.ravel()[order] - 6 * off_card
-    leaders = []
-    close = scores > scores.max() - CLEAR_LEAD
-    while close.any():
-        leaders.append(leader := np.where(close, scores, -np.inf).argmax())
-        close &= (numbers != numbers[leader]).mean(1) > 0.1
-    return _numbers(axis, seen, fits[leaders[0]]).clip(0, len(axis.centres) - 1), fits[leaders]
+    scores = odds[likely] - 6 * ((numbers < 0) | (numbers >= len(axis.centres))).sum(1)
+    best = scores.argmax()
+    rivals = (numbers != numbers[best]).mean(1) > 0.1
+    return fits[best], bool((scores[rivals] < scores[best] - CLEAR_LEAD).all())
 
 
 def _cost(axis: Axis, is_open: bool) -> Floats:
@@ -172,16 +183,17 @@ def _cost(axis: Axis, is_open: bool) -> Floats:
     return np.asarray(np.minimum((axis.hidden / axis.play) ** 2 / 2, covered))
 
 
-def _by_printed_columns(view: View, marks: Marks, fits: Floats) -> tuple[Integers, Floats]:
-    """Of rival fits, the one whose 80 columns hold all the printed digits, if there are any."""
-    x = np.arange(0, WIDTH, 0.005)
-    grey = view.colours(x, np.arange(0.7, 2.6, 0.02)[:, None]).mean((0, 1))
-    ripple = np.convolve(np.pad(grey, 8, "edge"), np.ones(17) / 17, "valid") - grey
-    at_digits = np.array(
-        [np.interp(COLUMN_CENTRES, _true_places(ACROSS, x, fit), ripple) for fit in fits]
-    )
-    usual = ranked(at_digits)[:, None]
-    regular = (usual[:, 0] > 0.01 * grey.mean()) & ((at_digits > 0.3 * usual).mean(1) > 0.9)
-    whole = regular & (at_digits[:, [0, -1]] > 0.5 * usual).all(1)
-    fits = fits[whole] if whole.sum() == 1 else fits
-    return _numbers(ACROSS, marks.x, fits[0]).clip(0, len(COLUMN_CENTRES) - 1), fits
+def _printed_columns(view: View, down: Floats) -> Floats:
+    """The x of each digit in the longest evenly spaced run of printed digits."""
+    x, y = np.arange(0, WIDTH, 0.005), np.arange(0, HEIGHT, 0.01)
+    # These rows carry digits whichever way up the card lies.
+    rows = np.interp(ROW_CENTRES[2:-2], _true_places(DOWN, y, down), y)
+    offsets = np.array([-0.03, -0.015, 0, 0.015, 0.03, -0.08, 0.08])
+    grey = view.colours(x, (rows[:, None] + offsets)[..., None]).mean(0)
+    # Ruled lines go on between the rows, and so cancel.
+    ink = ranked(1 - grey[:, :5].mean(1) / (grey[:, 5:].max(1) + 1), 0.6, axis=0).clip(0)
+    ripple = np.convolve(ink, np.cos(np.arange(-8, 9) * 2 * np.pi / 17) / 17, "same")
+    peaks = np.flatnonzero(ripple == dilate(ripple[None], 1, 15)[0])
+    peaks = peaks[ripple[peaks] > max(0.003, 0.25 * float(ranked(ripple[peaks])))]
+    uneven = np.abs(np.diff(x[peaks]) / COLUMN_PITCH - 1.03) > 0.3
+    return max(np.split(x[peaks], np.flatnonzero(uneven) + 1), key=len)

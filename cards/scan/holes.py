@@ -9,7 +9,8 @@ from cards.card import Holes
 from cards.errors import InputError
 from cards.geometry import COLUMN_CENTRES, HEIGHT, ROW_CENTRES, WIDTH
 from cards.scan.grid import Grid
-from cards.scan.regions import Floats, Mask, Regions, erode, ranked
+from cards.scan.marks import Look, hue
+from cards.scan.regions import Floats, Integers, Mask, Regions, dilate, erode, ranked
 from cards.scan.view import distance
 
 # Each site is sampled at these offsets, in inches. The middle 5 by 3 lie within a hole; the rest
@@ -22,6 +23,8 @@ _INNER[2:7, 1:4] = True
 OPEN = 0.62
 """A hole differs from the card by at least this share of what the typical hole does."""
 
+_UNCLEAR = "a mark may be a hole or may be ink, a shadow or a blocked hole"
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -33,6 +36,10 @@ class Reading:
     printed: bool
     """Whether this face of the card carries print."""
 
+    @property
+    def blots(self) -> int:
+        return int(self.doubts[_UNCLEAR].sum())
+
     def require_sure(self, mirrored: bool) -> None:
         for reason, sites in self.doubts.items():
             if sites.any():
@@ -40,87 +47,159 @@ class Reading:
                 raise InputError(f"{_name_columns(columns)}: {reason}")
 
 
-def read_holes(grid: Grid) -> Reading:
+def read_holes(grid: Grid, look: Look) -> Reading:
     samples = grid.around_sites(_ACROSS, _DOWN)
-    around = samples[:, ~_INNER]
     known = (grid.rows, grid.columns)
-    light = samples[:, 4, 2][:, *known].mean() > around[:, :, *known].mean()
+    light = samples[:, 4, 2][:, *known].mean() > samples[:, 1, 2][:, *known].mean()
     # Print darkens some of the surroundings, and neighbouring holes darken or lighten others.
-    paper = ranked(around, 0.55 if light else 0.7, axis=1)
-    brightness = np.maximum(samples.max(0), paper.max(0)) + 8
-    change = (samples - paper[:, None, None]) / brightness
-    typical = ranked(change[:, 3:6, 2].mean(1)[:, *known])
-    strength = float(np.abs(typical).max())
-    # 0 for the card's own colour and 1 for a hole's.
-    openness = np.einsum("c...,c->...", change, typical / (typical @ typical + 1e-9))
-    fill = ranked(openness[_INNER], 0.15, axis=0)
-    usual = max(0.3, float(ranked(fill[known])))
-    fill, openness = fill / usual, openness / usual
+    paper, change = _against_paper(samples, 0.55 if light else 0.7)
+    telling = _against_paper(hue(samples), 0.5)[1] if look is Look.HUE else change
+    holes, unclear = _judge(telling, known, light)
 
-    above, below = openness[1, 1:4].mean(0), openness[7, 1:4].mean(0)
-    beside = np.minimum(openness[2:7, 0].mean(0), openness[2:7, 4].mean(0))
-    spill = ranked(openness[~_INNER], 0.6, axis=0)
-    bounded = (np.minimum(above, below) < 0.6 * fill) & (spill < 0.6 * fill) & (beside < 0.9 * fill)
-    holes = (fill > OPEN) & bounded
-    weakest = float(fill[holes].min(initial=1))
-    half_open = np.maximum(
-        erode(openness[2:7, 1:4].min(1).reshape(5, -1), 3, 1).max(0).reshape(fill.shape),
-        np.minimum(openness[2:7, 2].min(0), openness[2:7, 1:4:2].min(0).max(0)),
-    )
-    clean = ranked(openness[~_INNER], 0.85, axis=0) < 0.3
-    unclear = (fill > min(OPEN, weakest - 0.25)) | (clean & (half_open > 0.8))
-    unclear |= _stands_out(change, holes, strength)
+    middle = samples[:, 3:6, 2].mean(1)
+    stands_out, plain = _rectangles(change, holes)
+    holes |= _like_nearest_hole(middle, paper, holes, ~holes & plain)
+    unclear |= stands_out | plain
+    strength = float(ranked(np.abs(change[:, 4, 2][:, *known]).max(0)))
     washed_out = (255 - paper.min(0) < 0.4 * strength * 255) if light else paper.max(0) < 14
-    x, y = grid.seen_at(COLUMN_CENTRES, ROW_CENTRES[:, None])
+    covered = _covered_from_edge(grid, samples, paper) | _covered_within(paper, holes)
+    # A stripe in the colour of the ground would hide its holes.
+    through, rows = ranked(middle[:, *known])[:, None], ranked(paper)
+    covered |= (distance(rows, through) < 0.25 * distance(rows, through).max())[:, None]
+    outside = ~grid.view.in_frame(*grid.seen_at(COLUMN_CENTRES, ROW_CENTRES[:, None]))
     doubts = {
-        "the card runs off the edge of the picture": ~grid.view.in_frame(x, y),
-        "something covers the card, or it is lost against the ground": ~holes
-        & (_covered_from_edge(grid, paper) | _covered_within(paper, holes)),
+        "the card runs off the edge of the picture": outside,
+        "something covers the card, or it is lost against the ground": ~holes & covered,
         "glare or deep shadow could hide a hole": ~holes & washed_out,
-        "a mark may be a hole or may be ink, a shadow or a blocked hole": ~holes & unclear,
+        _UNCLEAR: ~holes & unclear,
+        "a hole is out of line": _out_of_line(grid, holes),
     }
     inked = (change.mean(0) < -0.15)[:, :, ~holes].any((0, 1))
     return Reading(holes, doubts, paper, printed=bool(inked.sum() > 0.12 * inked.size))
 
 
-def _stands_out(change: Floats, holes: Holes, strength: float) -> Mask:
-    """Sites that hold a rectangle of any colour, as a hole over a patterned ground does."""
+def _against_paper(samples: Floats, share: float) -> tuple[Floats, Floats]:
+    """The card's colour around each site, and how each sample differs from it, as a share."""
+    paper = ranked(samples[:, ~_INNER], share, axis=1)
+    brightness = np.maximum(samples[:, 3:6, 2].mean(1).max(0), paper.max(0)) + 8
+    return paper, (samples - paper[:, None, None]) / brightness
+
+
+def _judge(change: Floats, known: tuple[Integers, Integers], light: bool) -> tuple[Holes, Mask]:
+    """The sites that look like the known holes, and those that come too near to be dismissed."""
+    middle = change[:, 3:6, 2].mean(1)
+    typical = ranked(middle[:, *known])
+    scale = typical / (typical @ typical + 1e-9)
+    # 0 for the card's own colour and 1 for a hole's.
+    openness = np.einsum("c...,c->...", change, scale)
+    fill = ranked(openness[_INNER], 0.15, axis=0)
+    if light:
+        # No ink is lighter than the card, so the middle will do. The rim is often in shadow.
+        fill = np.maximum(fill, 0.9 * ranked(openness[2:7, 2], 0.25, axis=0))
+    fill /= max(0.3, float(ranked(fill[known])))
+    depth = openness[3:6, 2].mean(0)
+    other_colour = distance(middle, depth * typical[:, None, None]) > 0.1 + 0.4 * abs(typical).max()
+
+    # A blot or a stroke of the pen runs on beyond the site. Ink unlike the hole is no part of it.
+    likeness = 1 - np.abs(openness / np.maximum(depth, 0.3) - 1)
+    through = np.minimum(likeness[1, 1:4].mean(0), likeness[7, 1:4].mean(0))
+    across = np.minimum(likeness[2:7, 0].mean(0), likeness[2:7, 4].mean(0))
+    spill = ranked(likeness[~_INNER], 0.6, axis=0)
+    bounded = (through < 0.6) & (spill < 0.6) & (across < 0.9)
+    holes = (fill > OPEN) & (fill < 1.7) & bounded & ~other_colour
+    faint = fill > min(OPEN, fill[holes].min(initial=1) - 0.25)
+    return holes, faint | _half_open(openness, holes) | _between_columns(openness, holes)
+
+
+def _half_open(openness: Floats, holes: Holes) -> Mask:
+    """A good part of the site is like a hole, with no ink around: a hanging chad, perhaps."""
+    like = (openness[2:7, 1:4] > 0.65) & (openness[2:7, 1:4] < 1.3)
+    level = like.all(1)
+    amount = openness[_INNER].mean(0)
+    return np.asarray(
+        ((level[:-1] & level[1:]).any(0) | like.all(0).any(0))
+        & (amount > _along_rows(amount, holes).clip(0, 0.5) + 0.3)
+        & (ranked(openness[~_INNER], 0.75, axis=0) < 0.3)
+    )
+
+
+def _between_columns(openness: Floats, holes: Holes) -> Mask:
+    """Something like a hole beside the site, where the card is bent more than the grid allows."""
+    sides = openness[2:7].min(0) > 0.55
+    ends_there = np.maximum(openness[1], openness[7]) < 0.3
+    return np.asarray((sides & ends_there)[[0, -1]].any(0) & ~dilate(holes, 1, 3))
+
+
+def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
+    """Sites that stand out in any colour, as over a patterned ground: strongly; and evenly."""
     inner = np.sort(change[:, _INNER], 1)
     around = np.sort(change[:, ~_INNER], 1)
-    gap = np.maximum(inner[:, 1] - around[:, -7], around[:, 6] - inner[:, -2]).max(0)
-    # Blurred digits stand out a little too, but all along their row.
-    digits = ranked(np.where(holes, 0, gap), 0.85).clip(0)[:, None]
-    return np.asarray(gap > 1.5 * digits + max(0.05, 0.12 * strength))
+    lighter, darker = inner[:, 1] - around[:, -7], around[:, 6] - inner[:, -2]
+    # Blurred digits stand out too, but all along their row.
+    digits = _along_rows(-inner.mean(1), holes).clip(0, 0.35)
+    gap = np.maximum(lighter, darker - 0.7 * digits - _along_rows(darker, holes).clip(0, 0.1))
+    spread = inner[:, -2] - inner[:, 1]
+    even = (gap > 0.05) & (np.maximum(lighter, darker) > spread)
+    return gap.max(0) > 0.1, even.any(0)
 
 
-def _covered_from_edge(grid: Grid, paper: Floats) -> Mask:
+def _along_rows(values: Floats, holes: Holes) -> Floats:
+    """What is usual for the unpunched sites of each row."""
+    places = (0.4 * (~holes).sum(1)).astype(int)
+    ordered = np.sort(np.where(holes, 9, values))
+    return np.asarray(ordered[..., np.arange(len(holes)), places][..., None])
+
+
+def _out_of_line(grid: Grid, holes: Holes) -> Mask:
+    """The sites nearest to marks that look like holes but were not read as holes."""
+    sites = np.zeros_like(holes)
+    for x, y in grid.strays:
+        down, across = np.abs(ROW_CENTRES - y), np.abs(COLUMN_CENTRES - x)
+        site = down.argmin(), across.argmin()
+        sites[site] |= down.min() < 0.08 and (across.min() > 0.03 or not holes[site])
+    return sites
+
+
+def _like_nearest_hole(middle: Floats, paper: Floats, holes: Holes, asked: Mask) -> Mask:
+    """Those of the sites asked about that show what the nearest hole shows, as in a stripe."""
+    alike = np.zeros_like(holes)
+    if holes.any():
+        apart = np.abs(np.argwhere(asked)[:, None] - np.argwhere(holes)) @ (3, 1)
+        through = middle[:, holes][:, apart.argmin(1)]
+        contrast = distance(paper[:, asked], through)
+        alike[asked] = distance(middle[:, asked], through) < 0.25 * contrast
+    return alike
+
+
+def _covered_from_edge(grid: Grid, samples: Floats, paper: Floats) -> Mask:
     """Outermost sites under a finger or clip, which hides the card's edge as no shadow does."""
     covered = np.zeros(paper.shape[1:], np.bool_)
     usual = ranked(paper.reshape(3, -1))[:, None]
     depths = np.array([-0.06, 0.06])[:, None]
-    for sites, x, y in (
-        (np.s_[0, :], COLUMN_CENTRES, depths),
-        (np.s_[-1, :], COLUMN_CENTRES, HEIGHT - depths),
-        (np.s_[:, 0], depths, ROW_CENTRES),
-        (np.s_[:, -1], WIDTH - depths, ROW_CENTRES),
+    # The corners are left out, since they may be cut or rounded.
+    columns, rows = COLUMN_CENTRES[1:-1], ROW_CENTRES[1:-1]
+    for sites, outer_part, x, y in (
+        (np.s_[0, 1:-1], samples[:, 2], columns, depths),
+        (np.s_[-1, 1:-1], samples[:, 6], columns, HEIGHT - depths),
+        (np.s_[1:-1, 0], samples[:, :, 1], depths, rows),
+        (np.s_[1:-1, -1], samples[:, :, 3], WIDTH - depths, rows),
     ):
         outside, inside = grid.colours(x, y).swapaxes(0, 1)
-        site = paper[:, *sites]
+        site = ranked(outer_part[:, :, *sites], 0.75, axis=1)
         alike = 0.07 * site.max(0) + 3
         edgeless = distance(outside, inside) < alike
         strange = distance(site, usual) > 0.12 * usual.max()
         continuous = distance(site, outside) < alike
         nearer = distance(site, outside) < distance(site, usual)
         seen = grid.view.in_frame(*grid.seen_at(x, y))[0]
-        hidden = edgeless & np.where(seen, continuous | (strange & nearer), False)
-        covered[sites] |= erode(hidden[None], 1, 3)[0] if len(hidden) > 12 else hidden
+        hidden = edgeless & seen & (continuous | (strange & nearer))
+        covered[sites] |= dilate(erode(hidden[None]))[0] if len(hidden) > len(rows) else hidden
     return covered
 
 
 def _covered_within(paper: Floats, holes: Holes) -> Mask:
     """Patches of another colour, clear of the edges and without a hole: a coin, say, or a label."""
-    # Stripes run the length of a card, so each row is compared with itself.
-    usual = ranked(paper)[..., None]
+    usual = ranked(paper.reshape(3, -1))[:, None, None]
     regions = Regions.of(distance(paper, usual) > 0.25 * usual.max(0) + 8)
     covered = np.zeros_like(holes)
     for region in np.flatnonzero(regions.areas() >= 4):

@@ -8,20 +8,28 @@ import numpy as np
 from PIL import Image
 
 from cards.geometry import COLUMN_PITCH, HOLE_HEIGHT, ROW_PITCH
+from cards.scan.outline import line_through
 from cards.scan.regions import Floats, Mask, Regions, dilate, erode, relief
 
-FEWEST = 10
+FEWEST = 11
 """Fewer holes than this might fall on a grid by chance."""
 
 
 def shows_holes(image: Image.Image) -> bool:
     """Whether some part of the picture holds like rectangles at the pitches of a card."""
-    grey = image.reduce(max(1, round(max(image.size) / 1200))).convert("L")
-    for picture in (grey, grey.reduce(3)):
+    small = image.reduce(max(1, round(max(image.size) / 1200)))
+    # Blue shows manila card against most grounds that are as light as it is.
+    blue, grey = small.getchannel(small.getbands()[-1]), small.convert("L")
+    for picture in (grey, grey.reduce(3), blue):
         if min(picture.size) < 24:
             break
-        signal = relief(np.asarray(picture), 40, 40)
-        for mask in (signal < -0.5, signal < -0.2, signal > 0.4, signal > 0.07):
+        shades = np.asarray(picture)
+        signal = relief(shades, 40, 40)
+        masks = [signal < -0.5, signal < -0.2]
+        # On white paper, the only light slots are the gaps in heavy print.
+        if np.median(shades[::8, ::8]) < 245:
+            masks += [signal > 0.4, signal > 0.07]
+        for mask in masks:
             solid = erode(mask)
             if solid.any() and _on_grid(*_slots(dilate(solid))):
                 return True
@@ -52,22 +60,21 @@ def _on_grid(centres: Floats, lengths: Floats, leans: Floats) -> bool:
         inch = np.median(lengths[group]) / HOLE_HEIGHT
         # Turned so that the real axis runs down the columns.
         places = (centres[group] - centres[group].mean()) / np.sqrt(leans[group].mean()) / inch
-        if (
-            np.ptp(places.real) > 1.5 * ROW_PITCH
-            and np.ptp(places.imag) > 4 * COLUMN_PITCH
-            and _in_step(places / ROW_PITCH, 0.16) > 0.93
-            and _in_step(places * 1j / COLUMN_PITCH, 0.25) > 1 - len(group) / 100
-        ):
+        points = np.column_stack([places.real, places.imag])
+        a, b, c = line_through(points)
+        if np.median(np.abs(points @ (a, b) + c)) < ROW_PITCH / 3:
+            continue  # A single line of things is no grid.
+        # Printed digits lie on the same grid, but are too short for their rows.
+        rows, scale = _in_step(places / ROW_PITCH, np.linspace(0.78, 1.2, 43), 0.2)
+        columns, _ = _in_step(places * 1j / COLUMN_PITCH, np.linspace(0.92, 1.08, 41) * scale, 0.05)
+        if 0.865 < scale < 1.105 and rows > 0.94 and columns > 1.05 - len(group) / 100:
             return True
     return False
 
 
-def _in_step(places: Floats, latitude: float) -> float:
-    """How nearly, from 0 to 1, the real parts are whole numbers, at the best scale and slant."""
-    scales = np.linspace(1 - latitude, 1 + latitude, 81)[:, None]
-    slants = np.linspace(-0.2, 0.2, 61)[:, None]
-    along, across = (
-        np.exp(2j * np.pi * scales * places.real),
-        np.exp(2j * np.pi * slants * places.imag),
-    )
-    return float(np.abs(np.einsum("am,bm->ab", along, across)).max() / len(places))
+def _in_step(places: Floats, scales: Floats, slant: float) -> tuple[float, float]:
+    """How nearly, from 0 to 1, the real parts can be made whole numbers, and at which scale."""
+    along = np.exp(2j * np.pi * scales[:, None] * places.real)
+    across = np.exp(2j * np.pi * np.linspace(-slant, slant, 41)[:, None] * places.imag)
+    agreement = np.abs(np.einsum("am,bm->ab", along, across)).max(1) / len(places)
+    return float(agreement.max()), float(scales[agreement.argmax()])

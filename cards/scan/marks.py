@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cards.geometry import HEIGHT, ROW_CENTRES, ROW_PITCH, WIDTH
-from cards.scan.regions import Floats, Regions, dilate, erode, ranked, relief
+from cards.scan.regions import Floats, Mask, Regions, dilate, erode, ranked, relief
 from cards.scan.view import View, beside_edges
 
 ACROSS, DOWN = 88, 48
@@ -18,43 +20,74 @@ _X = (np.arange(round(WIDTH * ACROSS)) + 0.5) / ACROSS
 _Y = (np.arange(round(HEIGHT * DOWN)) + 0.5) / DOWN
 
 
+class Look(Enum):
+    """How holes differ from the card."""
+
+    GROUND = auto()
+    """They are the colour of the ground around the card."""
+    SHADE = auto()
+    """They are just darker or lighter: in shadow, printed, or lit from behind."""
+    HUE = auto()
+    """They are part in shadow and part in light, but nowhere the card's hue."""
+
+
 @dataclass(frozen=True)
 class Marks:
+    look: Look
     x: Floats
     y: Floats
     """Centres, in inches, of the marks that are shaped like holes."""
     smears: int
-    """How many marks lie along the rows as blurred holes would; 0 if most marks do not."""
-    like_ground: bool
-    """Whether they differ from the card in the same way as the ground does."""
+    """How many marks lie along the rows as holes do, even holes blurred into one another."""
+    total: int
+    """How many marks there are of any shape."""
 
 
 def find_marks(view: View) -> Iterator[Marks]:
-    """Holes mostly show the ground, so that look comes first. Shadow or a lamp can reverse it."""
+    """The marks of each look in turn, the commonest first."""
     raster = view.pixels(_X, _Y[:, None])
     paper = ranked(raster[:, 10::9, 10::23].reshape(3, -1))
-    contrast = ranked(view.colours(*beside_edges([-0.06])).reshape(3, -1)) - paper
-    channel = int(np.abs(contrast).argmax())
-    sign = 1 if contrast[channel] > 0 else -1
-    signal = sign * relief(np.ascontiguousarray(raster[channel]), DOWN // 4, ACROSS // 3)
-    yield _marks(signal, like_ground=True)
-    yield _marks(-signal, like_ground=False)
+    ground = ranked(view.colours(*beside_edges([-0.06])).reshape(3, -1))
+    channel = np.abs(ground - paper).argmax()
+    contrast = float((ground - paper)[channel] / (np.maximum(ground, paper)[channel] + 8))
+    signal = _relief(raster[channel]) * (1 if contrast > 0 else -1)
+    if abs(contrast) > 2 * FAINTEST:
+        # Thin strokes of print or pen do not survive the erosion, and holes do.
+        solid = erode(np.minimum(signal, 2.1 * abs(contrast) - signal))
+        marks = _shaped(Look.GROUND, solid > max(0.6 * abs(contrast), _print_level(solid)))
+        # Where the light is uneven this level may suit only a part of the card.
+        if len(marks.x) >= 0.75 * marks.smears or len(marks.x) < 8:
+            yield marks
+    yield _clearest(Look.SHADE, signal)
+    # Nothing is lighter than white paper but the gaps in heavy print.
+    if contrast > 0 or paper[channel] < 245:
+        yield _clearest(Look.SHADE, -signal)
+    tint = hue(ground) - hue(paper)
+    channel = np.abs(tint).argmax()
+    if ground.max() > 0.6 * paper.max() and abs(tint[channel]) > 6:
+        shades = hue(raster.astype(np.float32))[channel].astype(np.uint8)
+        yield _clearest(Look.HUE, _relief(shades) * np.sign(tint[channel]))
 
 
-def _marks(signal: Floats, like_ground: bool) -> Marks:
-    # Thin strokes of print or pen do not survive this, and holes do.
+def hue(colours: Floats) -> Floats:
+    """The colours brought to one brightness."""
+    return np.asarray(250 * (colours + 4) / (colours.sum(0) + 12))
+
+
+def _relief(shades: NDArray[np.uint8]) -> Floats:
+    return relief(np.ascontiguousarray(shades), DOWN // 4, ACROSS // 3)
+
+
+def _clearest(look: Look, signal: Floats) -> Marks:
+    """The marks at whichever level gives most holes and least else."""
     solid = erode(signal)
     strongest = float(solid[8:-8, 16:-16].max())
     floor = max(FAINTEST, _print_level(solid))
-    best = Marks(np.empty(0), np.empty(0), 0, like_ground)
-    for level in (0.62 * strongest, 0.4 * strongest, 0.2 * strongest):
-        if max(level, floor) > 0.9 * strongest:
-            break
-        marks = _shaped(dilate(solid > max(level, floor)), like_ground)
-        best = max(best, marks, key=lambda marks: (len(marks.x), marks.smears))
-        if len(best.x) >= 8 or level < floor:
-            break
-    return best
+    levels = {max(floor, share * strongest) for share in (0.7, 0.45, 0.2)}
+    return max(
+        (_shaped(look, solid > level) for level in sorted(levels, reverse=True)),
+        key=lambda marks: (len(marks.x) ** 2 / (marks.total + 1), marks.smears),
+    )
 
 
 def _print_level(solid: Floats) -> float:
@@ -65,8 +98,8 @@ def _print_level(solid: Floats) -> float:
     return 0.0 if levels[0] > 0.6 * levels[-1] > 0.2 else min(0.6, 1.25 * float(levels[-3]))
 
 
-def _shaped(mask: np.typing.NDArray[np.bool_], like_ground: bool) -> Marks:
-    shapes = Regions.of(mask).shapes()
+def _shaped(look: Look, cores: Mask) -> Marks:
+    shapes = Regions.of(dilate(cores)).shapes()
     x, y = shapes.x / ACROSS, shapes.y / DOWN
     width, height = np.sqrt(12 * shapes.xx) / ACROSS, np.sqrt(12 * shapes.yy) / DOWN
     inside = (np.abs(x - WIDTH / 2) < WIDTH / 2 - 0.03) & (
@@ -74,7 +107,10 @@ def _shaped(mask: np.typing.NDArray[np.bool_], like_ground: bool) -> Marks:
     )
     upright = np.abs(shapes.xy) < 0.3 * np.sqrt(shapes.xx * shapes.yy)
     level = inside & upright & (height > 0.08) & (height < 0.2) & (shapes.solidity > 0.9)
-    holes = level & (height > 0.095) & (height < 0.17) & (width < 0.085)
-    off_row = np.abs((y - ROW_CENTRES[0]) / ROW_PITCH % 1 - 0.5) < 0.35
-    smears = int((level & ~off_row).sum())
-    return Marks(x[holes], y[holes], smears * (smears > 0.7 * inside.sum()), like_ground)
+    holes = level & (np.abs(height - 0.13) < 0.035) & (np.abs(width - 0.06) < 0.023)
+    holes &= shapes.solidity > 0.95
+    row = (y - ROW_CENTRES[0]) / ROW_PITCH
+    smears = np.rint(row)[level & (np.abs(row - np.rint(row)) < 0.15)]
+    # Marks along only one or two lines could be writing.
+    count = len(smears) if len(set(smears.tolist())) > 2 else 0
+    return Marks(look, x[holes], y[holes], count, int(inside.sum()))

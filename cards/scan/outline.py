@@ -26,11 +26,11 @@ def outlines(image: Image.Image) -> Iterator[tuple[Floats, float]]:
             corners = _corners(regions.mask(region)) if areas[region] > 400 else None
             if corners is not None and not any(_same(corners, other) for other in seen):
                 seen.append(corners)
-                yield corners * factor, 2.0 * factor
+                yield corners * factor, 2.5 * factor
 
 
 def _same(corners: Floats, others: Floats) -> bool:
-    return bool(np.abs(corners[:, None] - others).max(2).min(1).max() < 1.5)
+    return bool(np.abs(corners[:, None] - others).max(2).min(1).max() < 2.5)
 
 
 def _masks(thumbnail: Image.Image) -> Iterator[Mask]:
@@ -44,6 +44,15 @@ def _masks(thumbnail: Image.Image) -> Iterator[Mask]:
     ground = np.array([np.median(_border(channel)) for channel in colours], np.int16)
     unlike_ground = np.abs(colours - ground[:, None, None]).max(0)
     yield unlike_ground > _otsu(unlike_ground) / 2
+
+    # The card's outline alone is a patch too, and uneven light does not move it.
+    steepness = np.max([dilate(channel) - erode(channel) for channel in colours], 0)
+    yield steepness > 5 + 2 * np.median(steepness[::4, ::4])
+
+    height, width = grey.shape
+    centre = colours[:, height // 3 : -height // 3, width // 3 : -width // 3].reshape(3, -1)
+    stock = np.median(centre[:, ::5], axis=1).astype(np.int16)
+    yield np.abs(colours - stock[:, None, None]).max(0) < 12 + stock.max() // 8
 
     red, green, blue = colours
     for tint in (red - blue, green - red):
@@ -74,7 +83,8 @@ def _otsu(values: np.typing.NDArray[np.generic]) -> int:
 
 def _corners(patch: Mask) -> Floats | None:
     """Where the patch's four main sides meet. Cut corners, clips and fingers are passed over."""
-    lines = _straight_stretches(_rim(patch))
+    rim = _rim(patch)
+    lines = _straight_stretches(rim)
     if len(lines) < 4:
         return None
     facing = lines[:, :2] @ lines[0, :2]
@@ -90,7 +100,7 @@ def _corners(patch: Mask) -> Floats | None:
     area = (ax * by - ay * bx) / 2
     if (
         not 1.45 < (sides[0] + sides[2]) / (sides[1] + sides[3] + 1e-9) < 3.8
-        or not 0.6 * abs(area) < np.count_nonzero(patch) < 1.5 * abs(area)
+        or not 0.6 * abs(area) < _area_within(rim) < 1.5 * abs(area)
         or (sides < 0.55 * np.roll(sides, 2)).any()
     ):
         return None
@@ -107,6 +117,11 @@ def _rim(patch: Mask) -> Floats:
             points.append(np.column_stack([reach[used], used + 0.5][::order]))
     rim = np.concatenate(points)
     return rim[np.argsort(np.arctan2(*(rim - rim.mean(0)).T))]
+
+
+def _area_within(rim: Floats) -> float:
+    (x, y), (next_x, next_y) = rim.T, np.roll(rim, -1, 0).T
+    return float(abs((x * next_y - y * next_x).sum()) / 2)
 
 
 def _straight_stretches(rim: Floats) -> Floats:

@@ -102,7 +102,7 @@ def dilate(values: Array, height: int = 3, width: int = 3) -> Array:
 def _spread(pick: np.ufunc, values: Array, height: int, width: int) -> Array:
     values = values.copy()
     for lines, size in ((values, height), (values.T, width)):
-        for _ in range(size // 2):
+        for _ in range(min(size // 2, len(lines) - 1)):
             pairs = pick(lines[1:], lines[:-1])
             lines[0], lines[-1] = pairs[0], pairs[-1]
             pick(pairs[1:], pairs[:-1], out=lines[1:-1])
