@@ -89,6 +89,6 @@ def _on_a_ground(image: Image.Image) -> Image.Image:
     greys = np.array(image.convert("L").histogram(alpha))
     visible, dark = greys.sum(), greys[:160].sum()
     is_sheet = visible > image.width * image.height / 2 and dark < visible / 2
-    ground = Image.new("RGB", image.size, "black" if is_sheet or not dark else "white")
+    ground = Image.new("RGB", image.size, "#505050" if is_sheet or not dark else "white")
     ground.paste(image, mask=alpha)
     return ground

@@ -26,7 +26,7 @@ _COARSE = 6
 """The light is judged on a copy this many times smaller."""
 _FAINTEST = 0.07
 """The least contrast that can be a mark; black on white is 1."""
-_CLEAR = 0.3
+_CLEAR = 0.2
 """Contrast that is a mark however much stronger the other marks are."""
 
 

@@ -47,7 +47,7 @@ def find_sheet(image: Image.Image) -> Sheet | None:
         sheets = [
             (patch.neatness * fit[1] * patch.area**0.1, fit[0], patch.face)
             for patch in patches
-            if patch.is_sheet(is_photo) and (fit := _corners(patch.face))
+            if patch.is_sheet(is_photo) and (fit := _corners(patch.face, 0.75 if is_photo else 0.9))
         ]
         if sheets:
             _, corners, face = max(sheets, key=lambda sheet: sheet[0])
@@ -98,7 +98,8 @@ def _faces(surface: Floats) -> list[Mask]:
 def _splits(surface: Floats) -> Iterator[Mask]:
     """By unlikeness to the rim, shade, blue (white paper on pine) and warmth (manila on grey)."""
     rim = ranked(np.hstack([surface[:, 0], surface[:, -1], surface[..., 0], surface[..., -1]]))
-    yield abs(surface - rim[:, None, None]).max(axis=0) > 0.3
+    unlikeness = abs(surface - rim[:, None, None]).max(axis=0)
+    yield from (unlikeness > 0.3, unlikeness > 0.1)
     for shade in (surface.mean(axis=0), surface[2], surface[0] - surface[2]):
         darkest, usual, lightest = np.sort(shade, None)[np.array([1, 25, 49]) * shade.size // 50]
         for level in (darkest + lightest, usual + lightest, usual + darkest):
@@ -122,6 +123,7 @@ class _Patch:
         self.paper = ranked(self.colours[:, shade >= ranked(shade)])
         self.departure = abs(surface - self.paper[:, None, None]).max(axis=0)
         self.contrast = abs(self.paper - self.table).max()
+        self.lead = (self.paper - self.table).mean()
         # The share of a band just inside the edge that looks more like paper than like table.
         self.margin = erode(face) & ~erode(face, 7, 7)
         self.neatness = (self.departure[self.margin] < max(0.06, self.contrast / 3)).mean()
@@ -138,21 +140,23 @@ class _Patch:
             # With nothing on it, a sheet differs from a white mark only in size, shape and place.
             large = self.area > (0.22 if 1.25 < length < 3 else 0.5)
             on_black = not is_photo and self.contrast > 1.8
-            return bool(self.light and self.touches < 2 and central and large and not on_black)
+            return bool(self.lead > 0 and self.touches < 2 and central and large and not on_black)
         if self.touches >= 3:
             return self._overflows() and (is_photo or self._is_inked())
         if self._is_inked():
             return True
         clean = (self.departure[self.inner] < max(0.12, self.contrast / 4)).mean()
         ragged = ((self.lines > 0.04) | (self.departure > 0.35))[self.margin].mean()
-        if ragged > (0.3 if self.area > 0.35 else 0.1) or clean < (0.55 if is_photo else 0.7):
+        if ragged > (0.3 if self.area > 0.22 else 0.04) or clean < (
+            0.55 if is_photo or length > 1.5 else 0.7
+        ):
             return False  # It is scribble.
         has_pips = self._pips() > 0.01
         if not self.light:
             return bool(central and (self.area > 0.3 or (has_pips and length < 1.3)))
         # A chalked square may be as large as a distant card, but its streaks are faint and many.
         lines = self.lines[self.inner]
-        is_plain = has_pips or (lines.max() > 0.1 and (lines > 0.03).mean() < 0.25)
+        is_plain = has_pips or (lines.max() > 0.1 and (lines > lines.max() / 5).mean() < 0.2)
         return bool(self.area > 0.22 or (is_plain and (central or self.area > 0.06)))
 
     def _stands_out(self) -> bool:
@@ -160,9 +164,10 @@ class _Patch:
         beside = self.departure[dilate(self.face, 13, 13) & ~dilate(self.face, 7, 7)]
         rim = self.face & ~erode(self.face)
         steps = (dilate(self.departure, 5, 5) - erode(self.departure, 5, 5))[rim]
-        lead = (self.paper - self.table).max() if self.light else (self.table - self.paper).min()
+        # Paper may be a little darker than the table, as manila is under a scanner's white lid.
+        in_range = self.lead > -0.4 if self.light else self.lead < -0.1
         return bool(
-            lead > 0.05
+            in_range
             and self.neatness > 0.4
             and self.contrast > (0.06 if self.area > 0.15 else 0.15)
             and (beside > self.contrast / 3).sum() >= 0.7 * beside.size
@@ -187,16 +192,20 @@ class _Patch:
         return float(solid.sum() / self.inner.sum())
 
     def _is_inked(self) -> bool:
-        """What has the table's colour may be a gap in a mark; what is darker still cannot be."""
+        """What has the table's colour may be a gap in a mark; what goes beyond it cannot be."""
         ink = self.colours[:, self.departure[self.inner].argmax()]
-        return bool(self.light and (ink < self.table - 0.2).any() and ink.sum() < self.paper.sum())
+        if not self.light:
+            return bool((ink > self.table + 0.3).all())
+        return bool(
+            (ink < np.minimum(self.table, self.paper) - 0.2).any() and (ink < self.paper).all()
+        )
 
     def _overflows(self) -> bool:
         """It is a page that runs out of the picture, with table and not mere shadow beside it."""
         is_table = self.contrast > 0.6 or np.ptp(self.paper - self.table) > 0.2
         is_lightest = (self.surface.sum(axis=0) > self.paper.sum() + 0.6).mean() < 0.005
         return bool(
-            self.light and is_table and is_lightest and self.area > 0.6 and self.neatness > 0.85
+            self.lead > 0 and is_table and is_lightest and self.area > 0.6 and self.neatness > 0.85
         )
 
 
@@ -207,7 +216,7 @@ def _inside(corners: Floats, size: tuple[int, int]) -> Mask:
     return erode(np.pad(np.asarray(picture)[1:-1, 1:-1], 1), 5, 5)
 
 
-def _corners(face: Mask) -> tuple[Floats, float] | None:
+def _corners(face: Mask, straightness: float) -> tuple[Floats, float] | None:
     """Where the rim's four longest straight stretches meet, and the share of it that they cover."""
     framed = np.pad(face, 1)
     rim = np.argwhere(framed & ~erode(framed))[:, ::-1] - 0.5
@@ -229,8 +238,12 @@ def _corners(face: Mask) -> tuple[Floats, float] | None:
         lines[angle] = line_through(rim[members])
     corners = meeting_points(np.array([lines[angle] for angle in sorted(lines)]))
     (ax, ay), (bx, by) = corners[2] - corners[0], corners[3] - corners[1]
-    if on_a_side.mean() < 0.62 or not 0.85 < (ax * by - ay * bx) / 2 / face.sum() < 1.25:
+    if not 0.85 < (ax * by - ay * bx) / 2 / face.sum() < 1.25:
         return None
     sides = np.roll(corners, -1, axis=0) - corners
-    top = (sides[:, 0] / np.hypot(*sides.T)).argmax()
+    lengths = np.hypot(*sides.T)
+    # A square may be a die, with rounded corners; anything else so round is more likely a letter.
+    if on_a_side.mean() < (0.62 if lengths.max() < 1.2 * lengths.min() else straightness):
+        return None
+    top = (sides[:, 0] / lengths).argmax()
     return np.roll(corners, -top, axis=0), float(on_a_side.mean())

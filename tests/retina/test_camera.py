@@ -111,6 +111,17 @@ def test_the_table_beside_an_overflowing_page_is_not_a_mark():
     assert_shows(snap(page), (0.1, 0.25, 0.4, 0.7))
 
 
+def test_a_manila_card_under_a_white_scanner_lid_is_framed():
+    card = drawing("cross", LEFT, (680, 300), ground=(238, 221, 178))
+    assert_shows(lay(card, Image.new("RGB", (900, 680), "white"), 0.5, (0.7, 0.5)))
+
+
+def test_a_bold_white_letter_is_not_taken_for_the_sheet():
+    image = Image.new("L", (400, 400))
+    ImageDraw.Draw(image).text((200, 200), "B", 255, font_size=380, anchor="mm", stroke_width=14)
+    assert_shows(image, np.divide(image.getbbox(), 400))
+
+
 def test_a_drawn_box_is_not_taken_for_the_sheet():
     image = drawing("frame", (0.05, 0.1, 0.45, 0.9), pen=8)
     draw_on(image, "block", (0.3, 0.4, 0.4, 0.6))
