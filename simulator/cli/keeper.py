@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -82,9 +82,10 @@ def in_public(log: Path | None) -> Iterator[None]:
             sys.exit(1)
 
 
-def pulse() -> None:
-    """A child that misses its pulse for long is ended, and so started again."""
-    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=sys.stderr)
+def watchdog() -> Callable[[], None]:
+    """Gives a pulse. A child that misses it for long is ended, and so started again."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    return lambda: faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=nowhere)
 
 
 def note(log: Path | None, line: str) -> None:

@@ -51,7 +51,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def child_command(args: argparse.Namespace, place: str) -> list[str]:
-    """The command for the exhibit itself. What is wrong with it is said now, while staff can see."""
+    """The command for the exhibit itself. Any fault is told now, while staff can see it."""
     plan = load_plan(args.file, args.language)
     for fault in rehearsal.faults(plan, plan.look()):
         raise InputError(fault)
@@ -67,7 +67,7 @@ def _as_child(args: argparse.Namespace) -> int:
         plan = load_plan(args.file, args.language)
         staff_exit = plan.settings.staff_exit if args.child == "terminal" else None
         look = plan.look(args.theme, args.reduced_motion)
-        app = KioskApp(Exhibit(plan), look, staff_exit, keeper.pulse)
+        app = KioskApp(Exhibit(plan), look, staff_exit, keeper.watchdog())
         app.run()
         if app.fault:
             raise app.fault

@@ -96,8 +96,8 @@ def obstacle(machine: Machine, tests: Sequence[Test], say: Say = str.format) -> 
         return say("It cannot learn: every A-unit has been pulled out.")
     if plugboard.threshold > plugboard.excitatory:
         return say(
-            "It cannot learn: no A-unit can fire, as the threshold is {threshold} "
-            "and each has only {wires} wires that excite it.",
+            "It cannot learn: no A-unit can fire, with {wires} wires to excite it "
+            "and a threshold of {threshold}.",
             threshold=plugboard.threshold,
             wires=plugboard.excitatory,
         )
@@ -108,14 +108,14 @@ def obstacle(machine: Machine, tests: Sequence[Test], say: Say = str.format) -> 
         return say("It cannot learn: these cards fire no A-unit. Lower the threshold.")
     if active.mean() > 0.98:
         return say(
-            "It cannot learn: all or nearly all the A-units fire for every card, "
-            "so the cards look alike to it. Raise the threshold."
+            "It cannot learn: nearly all the A-units fire for any card, so all look alike. "
+            "Raise the threshold."
         )
     firing = float(np.mean([test.fired for test in tests]))
     if firing < 10 * machine.r_units:
         return say(
-            "Its A-units are almost silent: about {firing} fire for a card, too few to learn well. "
-            "It needs more units, a lower threshold or larger marks.",
+            "Its A-units are almost silent: about {firing} fire for a card. "
+            "Try more units or a lower threshold.",
             firing=round(firing),
         )
     return ""

@@ -8,7 +8,7 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
 from cards.errors import InputError
 from cards.files import new_file
@@ -35,7 +35,7 @@ _CSS_INKS = {
 
 class PanelApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+c,ctrl+q", "quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 

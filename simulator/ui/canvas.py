@@ -147,7 +147,7 @@ class Canvas:
         return area.rows(len(lines), None)[1]
 
     def frame(self, area: Rect, title: str = "", note: str = "", ink: int = Ink.FRAME) -> Rect:
-        """An instrument's bezel, with its title above and a note below. Gives the inside."""
+        """An instrument's bezel, with a title and, if there is room, a note. Gives the inside."""
         if area.width < 2 or area.height < 2:
             return Rect(area.x, area.y, 0, 0)
         self.grid(area, _bezel(area.width, area.height), ink, Ink.GROUND)
@@ -155,7 +155,7 @@ class Canvas:
         self.fill(inside, Ink.PLATE)
         if title:
             self.text(area.inset(1), f" {self.look.word(title)} ", Ink.TEXT | BOLD)
-        if note:
+        if note and cell_len(note) <= area.width - 4:
             self.text(area.row(-1).inset(1), f" {note} ", Ink.DIM, "right")
         return inside
 

@@ -157,8 +157,7 @@ class _OnMark1(Show):
         if isinstance(stop, dict) or stop == "stage":
             return False
         trials = (stop if isinstance(stop, int) else last) - self.player.trial
-        enough = (n for n in range(USUAL_SPEED, len(SPEEDS)) if SPEEDS[n] * seconds >= trials)
-        self.player.speed = next(enough, len(SPEEDS) - 1)
+        self.player.speed = min(max(USUAL_SPEED, trials / seconds), SPEEDS[-1])
         self.player.halt_at = stop if isinstance(stop, int) else None
         self.player.running = trials > 0 or stop == "end"
         return self.player.running
@@ -202,23 +201,16 @@ class _OnBench(Show):
 
     def _jump(self, stop: Stop) -> None:
         bench = self.bench
-        bench.pace.running = False
         if not isinstance(stop, str):
             super()._jump(stop)
+        elif stop == "end":
+            while bench.pace.running:
+                bench.pace.running = bench.advance()
         elif isinstance(bench, WatchScreen):
-            bench.go_to(len(bench.acts) if stop == "end" else bench.at + 1)
-        elif stop == "end" and not bench.trainable:
-            bench.pick(-1)
+            bench.advance()
         else:
-            actions = (
-                bench.next_case,
-                bench.next_wrong,
-                bench.zero,
-                bench.step,
-                bench.prove,
-                bench.finish,
-            )
-            dict(zip(self.named_stops, actions, strict=True))[stop]()
+            actions = bench.next_case, bench.next_wrong, bench.zero, bench.step, bench.prove
+            actions[self.named_stops.index(stop)]()
 
 
 class _On704(Show):

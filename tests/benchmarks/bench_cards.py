@@ -44,10 +44,13 @@ def photographs(path, card):
         "a marked blank": lay(marked_blank("cross", BOX), wood, turn=170),
         "a punched card": lay(draw_card(card, 300), wood, turn=5),
     }
-    for name, scene in scenes.items():
-        # A phone's files are 3 to 4 MB, and a smoother picture would decode unduly fast.
-        grain = Image.effect_noise(PHONE, 40).convert("RGB")
-        Image.blend(snap(scene), grain, 0.08).save(path, quality=93)
+    photos = {name: snap(scene) for name, scene in scenes.items()}
+    # A phone's files are about 3 MB. A smooth picture decodes faster, so it is the harder case.
+    grain = Image.effect_noise(PHONE, 40).convert("RGB")
+    files = [(name, Image.blend(photo, grain, 0.08), 93) for name, photo in photos.items()]
+    files.append(("the plain card, without grain", photos["a plain card on a table"], 85))
+    for name, photo, quality in files:
+        photo.save(path, quality=quality)
         ours, pillow = best(partial(load_deck, path)), best(partial(decode, path))
         yield Figure(
             f"A 12-megapixel JPEG ({path.stat().st_size / 1e6:.1f} MB) of {name}",
@@ -64,15 +67,11 @@ def decode(path):
 def card_images(scratch, cards):
     seconds = best(partial(save_deck, scratch / "deck", cards), 1)
     yield Figure("Punch 1,000 card PNGs", f"{seconds:.1f} s")
-    memory = {}
-
-    def watch(done, total):
-        # Tracing is slow, so it covers only the last hundred cards.
-        if done == total - 100:
-            tracemalloc.start()
-        memory[done] = tracemalloc.get_traced_memory()[0]
-
-    seconds = best(partial(load_deck, scratch / "deck", watch), 1)
-    tracemalloc.stop()
+    seconds = best(partial(load_deck, scratch / "deck"), 1)
     yield Figure("Load 1,000 card PNGs", f"{seconds:.1f} s")
-    yield Figure("Memory kept for each card", f"{(memory[1000] - memory[910]) / 90e3:.1f} kB")
+    save_deck(scratch / "few", cards[:60])
+    memory = []
+    tracemalloc.start()
+    load_deck(scratch / "few", lambda *counts: memory.append(tracemalloc.get_traced_memory()[0]))
+    tracemalloc.stop()
+    yield Figure("Memory kept for each card", f"{(memory[59] - memory[9]) / 50e3:.1f} kB")

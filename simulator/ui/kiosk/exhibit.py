@@ -11,7 +11,7 @@ from simulator.ui.panel import Key, Panel
 from simulator.ui.pixels import headline
 
 WARNING_SECONDS = 10
-OPENING_AND_TEST_SECONDS = 13
+OPENING_AND_TEST_SECONDS = 15
 """Of a scene, what is not left for its trials: the machine's caption, the test and the verdict."""
 
 

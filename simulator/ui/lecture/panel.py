@@ -50,7 +50,10 @@ class LecturePanel(Panel):
         return self.talk.script.title
 
     def status(self, look: Look) -> str:
-        return f"slide {self.step.number} of {len(self.talk.script.slides)}"
+        number, slides = self.step.number, len(self.talk.script.slides)
+        if self.show:
+            return f"{self.show.panel.status(look).removeprefix('paused · ')} · {number}/{slides}"
+        return f"slide {number} of {slides}"
 
     def keys(self) -> list[Key]:
         last = len(self.talk.steps) - 1

@@ -63,7 +63,7 @@ class Talk:
 
 def _line_of(slide: Slide, mistake: str) -> int:
     """The line of the block that has the most words in common with the message."""
-    named = set(re.findall(r"[\w./-]+", mistake.lower().split(";")[0].replace("stop ", "stops ")))
+    named = set(re.findall(r"[\w.-]+", mistake.lower().split(";")[0].replace("stop ", "stops ")))
     lines = ["", *slide.live_text.lower().split("\n")]
-    shared = [len(named & set(re.findall(r"[\w./-]+", line))) for line in lines]
+    shared = [len(named & set(re.findall(r"[\w.-]+", line))) for line in lines]
     return slide.live_line + shared.index(max(shared))

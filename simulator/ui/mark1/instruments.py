@@ -12,7 +12,7 @@ from simulator.experiments.session import Moment
 from simulator.mark1.memory import NOTCH, Active
 from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs
 from simulator.ui.look import Ink
-from simulator.ui.mark1.narration import spoken
+from simulator.ui.mark1.narration import abridged, spoken
 from simulator.ui.pixels import HALF_BLOCKS, halves, lamps, large, shades
 
 
@@ -165,8 +165,9 @@ def _paint_meter(canvas: Canvas, area: Rect, needle: float, ends: tuple[str, str
     canvas.fill(face, Ink.PAPER)
     scale = face.inset(1)
     half = scale.width // 2
-    canvas.text(scale.columns(half, None)[0], ends[0], Ink.PAPER_INK | BOLD)
-    canvas.text(scale.columns(None, half)[1], ends[1], Ink.PAPER_INK | BOLD, "right")
+    low, high = (abridged(end, half) for end in ends)
+    canvas.text(scale.columns(half, None)[0], low, Ink.PAPER_INK | BOLD)
+    canvas.text(scale.columns(None, half)[1], high, Ink.PAPER_INK | BOLD, "right")
     ticks = ["┬" if (x - half) % max(2, half // 4) == 0 else "─" for x in range(scale.width)]
     ticks[half : half + 1] = "┼"
     canvas.text(scale.row(1), "".join(ticks), Ink.PAPER_INK)

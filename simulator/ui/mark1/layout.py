@@ -21,6 +21,14 @@ def pages(area: Rect) -> dict[str, Places]:
     }
 
 
+def plaque(places: Places) -> Rect:
+    """The verdict takes the place of the card or, if that is small, the foot of the racks."""
+    if "learned" in places:
+        return places["card"]
+    racks = places["association"]
+    return racks._replace(width=places["memory"].right - racks.x).row(-8, 8)
+
+
 def _whole(area: Rect) -> Places:
     large = area.width >= 150 and area.height >= 42
     retina_width, signal_height = LARGE_RETINA if large else SMALL_RETINA

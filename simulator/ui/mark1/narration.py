@@ -19,6 +19,10 @@ def spoken(look: Look, label: str) -> str:
     return look.word(label).upper()
 
 
+def abridged(word: str, width: int) -> str:
+    return word if len(word) <= width else word[: width - 1] + "."
+
+
 def sentence(player: Player, look: Look) -> str:
     machine = player.moment.after
     if player.tests is not None:

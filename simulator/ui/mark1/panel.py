@@ -11,7 +11,7 @@ from simulator.ui.look import Ink, Look
 from simulator.ui.mark1 import instruments, layout, reader, results
 from simulator.ui.mark1.controls import Controls
 from simulator.ui.mark1.narration import WORKINGS, sentence
-from simulator.ui.mark1.player import SPEEDS, Player, Stage
+from simulator.ui.mark1.player import Player, Stage
 from simulator.ui.panel import Choice, Key, Panel
 
 
@@ -97,7 +97,7 @@ class Mark1Panel(Panel):
 
     def _faster(self, steps: int) -> None:
         self.player.faster(steps)
-        speed = SPEEDS[self.player.speed]
+        speed = self.player.speed
         pace = f"{speed:,g} trials a second" if speed >= 1 else f"a trial every {1 / speed:.1f} s"
         self.host.notice(f"Speed: {pace}")
 
@@ -120,9 +120,7 @@ class Mark1Panel(Panel):
             self._paint_instrument(canvas, name, place)
         _paint_arrows(canvas, places)
         if self.player.finished and self.page == "machine":
-            first, last = ("card", "card") if "learned" in places else ("association", "memory")
-            plaque = places[first]._replace(width=places[last].right - places[first].x)
-            results.paint_verdict(canvas, plaque, self.player)
+            results.paint_verdict(canvas, layout.plaque(places), self.player)
 
     def _paint_instrument(self, canvas: Canvas, name: str, area: Rect) -> None:
         player = self.player

@@ -1,6 +1,8 @@
 """Where the screen has got to in a session: which trial, which stage of it, and how fast."""
 
+from bisect import bisect_left
 from enum import IntEnum
+from math import ceil
 
 import numpy as np
 
@@ -21,7 +23,7 @@ class Stage(IntEnum):
 
 SPEEDS = (0.08, 0.3, 0.6, 1.2, 3, 12, 120, 1200, 12000)
 """Trials a second."""
-USUAL_SPEED = 2
+USUAL_SPEED = SPEEDS[2]
 STAGED = 1.5
 """Above this speed whole trials are shown, a few times a second."""
 _SHARES = (0.16, 0.08, 0.08, 0.12, 0.56)
@@ -49,7 +51,7 @@ class Player:
     @property
     def explaining(self) -> bool:
         """There is time to read a sentence for each stage."""
-        return not self.running or not self.speed
+        return not self.running or self.speed == SPEEDS[0]
 
     @property
     def fed(self) -> float:
@@ -97,7 +99,7 @@ class Player:
             self.go(self.trial, Stage(self.stage - 1))
 
     def faster(self, steps: int) -> None:
-        self.speed = max(0, min(self.speed + steps, len(SPEEDS) - 1))
+        self.speed = SPEEDS[max(0, min(bisect_left(SPEEDS, self.speed) + steps, len(SPEEDS) - 1))]
 
     def obstacle(self, look: Look) -> str:
         """Why the machine cannot learn, if it cannot."""
@@ -118,20 +120,21 @@ class Player:
             self.running = False
         elif self.tests is not None:
             self._test(-(-len(self.tests) // TEST_GLIMPSES) or 1)
-        elif SPEEDS[self.speed] > STAGED and self.trial < self.session.last_trial:
-            ahead = self.trial + round(SPEEDS[self.speed] * FLASH_SECONDS)
+        elif self.speed > STAGED and self.trial < self.session.last_trial:
+            ahead = self.trial + ceil(self.speed * FLASH_SECONDS)
             self.go(min(ahead, self.halt_at or ahead))
         else:
+            late = self._clock - self._duration()
             self.next_stage()
+            self._clock = min(late, FLASH_SECONDS / 2)
         return True
 
     def _duration(self) -> float:
-        speed = SPEEDS[self.speed]
-        if self.tests is not None or speed > STAGED:
+        if self.tests is not None or self.speed > STAGED:
             return FLASH_SECONDS
         if not self.trial:
             return OPENING_SECONDS
-        return (_SHARES[self.stage] if self.speed else 1 / len(Stage)) / speed
+        return (1 / len(Stage) if self.explaining else _SHARES[self.stage]) / self.speed
 
     def _test(self, cards: int) -> None:
         """Show the next few test cards; one step past the last is the verdict."""

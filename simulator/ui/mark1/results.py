@@ -13,7 +13,7 @@ from simulator.ui.canvas import BOLD, Canvas, Rect, wrap
 from simulator.ui.chart import Chart
 from simulator.ui.look import Ink
 from simulator.ui.mark1.instruments import poles
-from simulator.ui.mark1.narration import WORKINGS, spoken
+from simulator.ui.mark1.narration import WORKINGS, abridged, spoken
 from simulator.ui.mark1.player import Player, Stage
 from simulator.ui.pixels import large, value_map
 
@@ -44,45 +44,57 @@ def paint_curve(canvas: Canvas, area: Rect, player: Player) -> None:
 
 
 def paint_printer(canvas: Canvas, area: Rect, player: Player) -> None:
-    paper = canvas.frame(area, "PRINTER")
+    head, paper = canvas.frame(area, "PRINTER").rows(1, None)
     printed = player.trial - (player.stage < Stage.RESPONSE)
-    lines: list[Trial | Test] = [
-        *player.session.history.logbook.trials[max(0, printed - paper.height) : printed]
-    ]
-    lines += (player.tests or [])[max(0, player.tested - paper.height - 1) : player.tested]
-    machine = player.moment.after
-    width = min(max(4, *(len(spoken(canvas.look, label)) for label in machine.labels)), 12)
-    headings = [canvas.look.word(word) for word in ("TRIAL", "CARD", "SAID", "SUM")]
-    head, paper = paper.rows(1, None)
-    canvas.fill(head, Ink.PAPER_BAND)
-    _print(canvas, head, width, [*headings[:3], "", headings[3]], Ink.PAPER_INK | BOLD)
+    trials = player.session.history.logbook.trials[max(0, printed - paper.height) : printed]
+    lines = [*trials, *(player.tests or [])[: player.tested]][-max(1, paper.height) :]
+    headings = [word and canvas.look.word(word) for word in ("TRIAL", "CARD", "SAID", "", "SUM")]
+    table = [headings, *(_fields(canvas, line) for line in lines)]
+    widths = _printer_columns(canvas, table, player.moment.after, paper.width)
     canvas.fill(paper, Ink.PAPER)
-    for row, line in enumerate(lines[-paper.height :] if paper.height else []):
-        canvas.fill(paper.row(row), Ink.PAPER if line.number % 2 else Ink.PAPER_BAND)
-        judged = mark(line.response, line.label)
-        fields = [
-            f"T{line.number}" if isinstance(line, Test) else str(line.number),
-            spoken(canvas.look, line.label),
-            spoken(canvas.look, line.response),
-            {"ok": "", "": "", "wrong": "✗"}[judged],
-            " ".join(map(notches, line.sums)),
-        ]
-        ink = Ink.PAPER_RED if judged == "wrong" else Ink.PAPER_INK
-        _print(canvas, paper.row(row), width, fields, ink)
+    rows = [(head, 0), *((paper.row(row), line.number) for row, line in enumerate(lines))]
+    for (row, number), fields in zip(rows, table, strict=True):
+        canvas.fill(row, Ink.PAPER if number % 2 else Ink.PAPER_BAND)
+        ink = Ink.PAPER_RED if fields[3] else Ink.PAPER_INK | BOLD * (not number)
+        spare = (row.width - sum(widths.values())) // (len(widths) + 1)
+        cells = row.inset(min(1, spare)).columns(*widths.values(), gap=max(1, min(2, spare)))
+        for column, cell in zip(widths, cells, strict=True):
+            canvas.text(
+                cell, abridged(fields[column], cell.width), ink, "left" if column else "right"
+            )
 
 
-def _print(canvas: Canvas, area: Rect, width: int, fields: list[str], ink: int) -> None:
-    gap = 1 + (area.width > 36)
-    digits = 7 if area.width > 40 else 5
-    cells = area.columns(digits + gap - 1, width, width, 1, None, gap=gap)
-    for place, (cell, field) in enumerate(zip(cells, fields, strict=True)):
-        if place < 4 or cell.width >= 7:
-            canvas.text(cell, field, ink, "left" if place else "right")
+def _fields(canvas: Canvas, line: Trial | Test) -> list[str]:
+    return [
+        f"T{line.number}" if isinstance(line, Test) else str(line.number),
+        spoken(canvas.look, line.label),
+        spoken(canvas.look, line.response),
+        "✗" * (mark(line.response, line.label) == "wrong"),
+        " ".join(map(notches, line.sums)),
+    ]
+
+
+def _printer_columns(
+    canvas: Canvas, table: list[list[str]], machine: Machine, room: int
+) -> dict[int, int]:
+    """The width of each column that there is room for. The sums go first, then the numbers."""
+    label, answer = (
+        max(len(spoken(canvas.look, name)) for name in names)
+        for names in (machine.labels, machine.answers)
+    )
+    least = 0, label, answer, int(not machine.untaught), 4 * machine.r_units
+    widths = {n: max(least[n], *(len(row[n]) for row in table)) for n in range(len(least))}
+    for column in (4, 0, 3):
+        if sum(widths.values()) + len(widths) - 1 > room:
+            del widths[column]
+    return {n: min(width, (room - 1) // 2) if n in (1, 2) else width for n, width in widths.items()}
 
 
 def paint_verdict(canvas: Canvas, area: Rect, player: Player) -> None:
     tests = player.tests or []
-    inside = canvas.frame(area, "THE TEST", ink=Ink.LAMP).inset(1)
+    pulled = player.moment.after.plugboard.pulled.sum()
+    note = canvas.say("{count} A-units pulled out", count=pulled) if pulled else ""
+    inside = canvas.frame(area, "THE TEST", note, Ink.LAMP).inset(1)
     score = f"{player.moment.after.correct(tests)}/{len(tests)}"
     top, bottom = inside.centred(inside.width, 11).rows(None, 1 + (inside.height > 6))
     large(canvas, top, score, Ink.LAMP)

@@ -1,0 +1,67 @@
+"""Working a panel as a person would, with and without Textual."""
+
+import asyncio
+
+from simulator.experiments.experiment import load_experiment
+from simulator.experiments.run import Run
+from simulator.ui.app import PanelApp
+from simulator.ui.look import Look
+from simulator.ui.mark1.panel import Mark1Panel
+from simulator.ui.panel import paint_screen
+
+SIZES = [(80, 24), (120, 36), (200, 50)]
+PERIOD = Look()
+
+
+def mark1(name="left-right", trial=0, **settings):
+    panel = Mark1Panel(Run(load_experiment(name).changed(settings)), running=False)
+    panel.player.go(trial)
+    return panel
+
+
+def screen(panel, size=(120, 36), look=PERIOD):
+    return str(paint_screen(panel, *size, look))
+
+
+def press(panel, *names):
+    for name in names:
+        next(key for key in panel.keys() if name in key.names.split()).action()
+
+
+def wait(panel, seconds, look=PERIOD):
+    for _ in range(round(seconds * 10)):
+        panel.tick(0.1, look)
+
+
+def drive(panel, journey, size=(120, 36)):
+    """Run `journey(app, pilot)` on the real application."""
+
+    async def run():
+        app = PanelApp(panel, PERIOD)
+        async with app.run_test(size=size) as pilot:
+            await journey(app, pilot)
+
+    asyncio.run(run())
+
+
+def shown(app):
+    """Everything on the screen, dialogs included."""
+    app.sheet.show(app.paint())
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+async def answer(pilot, text):
+    await pilot.pause()
+    pilot.app.screen.query_one("Input").value = str(text)
+    await pilot.press("enter")
+    await pilot.pause()
+
+
+async def pick(pilot, words):
+    await pilot.pause()
+    menu = pilot.app.screen
+    menu.query_one("OptionList").highlighted = next(
+        place for place, label in enumerate(menu.labels) if words in label
+    )
+    await pilot.press("enter")
+    await pilot.pause()
