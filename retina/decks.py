@@ -32,7 +32,10 @@ def load_deck(
     path: Path, progress: Progress = lambda done, total: None, read_as: ReadAs = None
 ) -> list[Stimulus]:
     """The stimuli in a folder, a ZIP, a deck file or one image: all of them, or an InputError."""
-    deck = load_cards(Path(path), progress, read_as)
+    # An unpunched card, such as an empty line at the end of a text deck, holds nothing to learn.
+    deck = [one for one in load_cards(Path(path), progress, read_as) if one.card != Card()]
+    if not deck:
+        raise InputError(f"{path}: the deck has only unpunched cards")
     for one in deck:
         if one.card and not is_stimulus_card(one.card):
             raise InputError(

@@ -97,6 +97,11 @@ def test_a_marked_blank_goes_through_the_camera(tmp_path):
     assert extent(photo.retina) == pytest.approx(BOX)
 
 
+def test_empty_lines_in_a_text_deck_are_passed_over(tmp_path):
+    write_deck_file(tmp_path / "a.dck", [punch_stimulus(DIAGONAL, "left"), None, punch_text("")])
+    assert [one.label for one in load_deck(tmp_path / "a.dck")] == ["left"]
+
+
 def test_a_program_is_not_a_deck_to_learn_from(tmp_path):
     write_deck_file(tmp_path / "a.dck", [punch_stimulus(DIAGONAL), punch_text("      END")])
     with pytest.raises(InputError, match="card 2: a punched card, but not a stimulus card"):
