@@ -84,3 +84,13 @@ class Terminal:
             except OSError:
                 continue
         return None
+
+
+def cpu_seconds(pid):
+    """All threads' time on a core so far."""
+    tasks = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(task.read_text().split()[0]) for task in tasks) / 1e9
+
+
+def megabytes(pid="self"):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6

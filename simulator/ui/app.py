@@ -84,7 +84,7 @@ class PanelApp(App[None], inherit_bindings=False):
 
     def on_idle(self) -> None:
         due = time.monotonic() - self._last_paint >= SHORTEST_FRAME
-        if due and (self._stale or self.sheet.canvas.area[2:] != self.size):
+        if (due and self._stale) or self.sheet.canvas.area[2:] != self.size:
             self._stale, self._last_paint = False, time.monotonic()
             self.sheet.show(self.paint())
 

@@ -1,0 +1,51 @@
+"""The exhibit's share of a core, and a ten-hour day, sped up. Linux only."""
+
+import asyncio
+import random
+
+from textual import events
+
+from simulator.ui.kiosk.exhibit import Exhibit
+from simulator.ui.kiosk.plan import load_plan
+from simulator.ui.locked import KioskApp
+from tests.benchmarks.timing import Figure
+from tests.terminal import PERCEPTRON, Terminal, cpu_seconds, megabytes
+
+HOURS = 10
+
+
+async def day():
+    """Every scene of the day in the real application, painted once for each second of it."""
+    plan, chance = load_plan(), random.Random(1)
+    exhibit = Exhibit(plan)
+    app = KioskApp(exhibit, plan.look("period"), None, lambda: None)
+    memory, visitors = [], 0
+    async with app.run_test(size=(160, 48)):
+        for second in range(HOURS * 3600):
+            for _ in range(5):
+                app.pass_time(0.2)
+            if second % 900 in range(600, 660):
+                visitors += second % 900 == 600
+                key = chance.choice(["up", "down", "left", "right", "enter", "enter"])
+                app.press(events.Key(key, None))
+            app.sheet.show(app.paint())
+            await asyncio.sleep(0)
+            if second % 60 == 0:
+                memory.append(megabytes())
+        assert app.fault is None
+    return memory[60:], exhibit.count, visitors
+
+
+def measure():
+    settings = load_plan().settings
+    loop = sum(settings.caption_seconds + scene.seconds for scene in settings.scenes)
+    with Terminal([*PERCEPTRON, "kiosk"], (160, 48)) as terminal:
+        terminal.expect("Press any key")
+        before = cpu_seconds(terminal.child())
+        terminal.listen(loop)
+        share = (cpu_seconds(terminal.child()) - before) / loop
+    yield Figure("Attract loop, once round in real time", f"{share:.1%} of a core", "15%")
+
+    memory, scenes, visitors = asyncio.run(day())
+    measured = f"{min(memory):.1f} to {max(memory):.1f} MB after the first hour"
+    yield Figure(f"{HOURS} hours, {scenes} scenes, {visitors} visitors", measured, "within 5 MB")
