@@ -19,7 +19,6 @@ def printable(text: str) -> str:
     """Users' text with control codes spelled out, so that no terminal obeys them."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char.isprintable() else " " if char in "\xa0\u202f" else ascii(char)[1:-1]
-        for char in text
-    )
+    # Unusual spaces, and the joiners that Persian and emoji need, command nothing.
+    harmless = "\xa0\u202f\u2009\u3000\u200c\u200d"
+    return "".join(c if c.isprintable() or c in harmless else ascii(c)[1:-1] for c in text)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,17 +32,20 @@ _PLAIN_WORDS = {
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
     except RecursionError as error:
         raise InputError(f"{path}: not valid TOML: nested too deeply") from error
+    if not table:
+        raise InputError(f"{path}: the file has no settings in it")
+    return table
 
 
 def convert(table: dict[str, Any], kind: type[T], source: object) -> T:
     """Check a table against a msgspec Struct, and say in plain words what is wrong with it."""
     try:
-        return msgspec.convert(_tidy(table, inspect.type_info(kind), ""), kind, strict=False)
+        return msgspec.convert(_tidy(table, inspect.type_info(kind), "", ()), kind, strict=False)
     except (msgspec.ValidationError, InputError) as error:
         raise InputError(f"{source}: {_plainly(str(error))}") from error
 
@@ -50,16 +54,17 @@ def tidy_key(key: str) -> str:
     return re.sub(r"[- ]", "_", key.strip().lower())
 
 
-def _tidy(value: Any, kind: inspect.Type, where: str) -> Any:
+def _tidy(value: Any, kind: inspect.Type, where: str, outer: Container[str]) -> Any:
     """Forgive letter case in names and choices, and refuse unknown ones with the near one."""
     match kind, value:
         case inspect.StructType(), dict():
-            return _tidy_table(value, kind, where)
+            return _tidy_table(value, kind, where, outer)
         case inspect.ListType() | inspect.VarTupleType(), list():
-            return [_tidy(item, kind.item_type, where) for item in value]
+            return [_tidy(item, kind.item_type, where, outer) for item in value]
         case inspect.UnionType(), _:
             real = [one for one in kind.types if not isinstance(one, inspect.NoneType)]
-            return _tidy(value, real[0], where) if len(real) == 1 and value is not None else value
+            if len(real) == 1 and value is not None:
+                return _tidy(value, real[0], where, outer)
         case inspect.IntType() | inspect.FloatType(), str():
             # --set gives text, and people type .5 and +2, which msgspec would refuse.
             with suppress(ValueError):
@@ -74,17 +79,20 @@ def _tidy(value: Any, kind: inspect.Type, where: str) -> Any:
     return value
 
 
-def _tidy_table(table: dict[str, Any], kind: inspect.StructType, where: str) -> dict[str, Any]:
+def _tidy_table(table: dict[str, Any], kind: inspect.StructType, where: str, outer: Container[str]) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields}
     prefix = f"{where}." if where else ""
     tidied = {}
     for key, value in table.items():
         name = tidy_key(key)
+        if name not in fields and name in outer:
+            # A line added at the end of a file falls into its last table.
+            raise InputError(f"{key} is under the heading [{where}]; move it above that heading")
         if name not in fields:
             raise InputError(f"unknown setting {prefix + key!r}; {suggest(name, fields)}")
         if name in tidied:
             raise InputError(f"{prefix + name} is set twice")
-        tidied[name] = _tidy(value, fields[name], prefix + name)
+        tidied[name] = _tidy(value, fields[name], prefix + name, fields)
     return tidied
 
 

@@ -16,7 +16,7 @@ from cards.errors import InputError, printable, suggest
 
 COMMANDS = {
     "open": ("open", "open the machine on an experiment"),
-    "list": ("list", "list the bundled experiments, lessons and lectures"),
+    "list": ("catalogue", "list the bundled experiments, lessons and lectures"),
     "run": ("run", "run an experiment once, with no screen"),
     "replay": ("replay", "check recordings by recomputing them, or watch one"),
     "sweep": ("sweep", "run an experiment on many wirings"),

@@ -38,7 +38,7 @@ def test_a_teachers_decimals_and_fractions_are_exact(tmp_path):
         (SIMPLE + "dice = [1]", "leave those out"),
         (SIMPLE.replace("[1, 1]", "[1]"), "needs 2 inputs, not 1"),
         ("dice = [7]", "from 1 to 6"),
-        ("", "needs inputs and cases"),
+        ("title = 'x'", "needs inputs and cases"),
     ],
 )
 def test_mistakes_are_named(tmp_path, text, complaint):

@@ -15,7 +15,7 @@ from simulator.experiments.run import Run
 from simulator.ibm704 import perceptron
 from simulator.ibm704.operations import operation_of
 from simulator.ibm704.processor import IBM704
-from simulator.replay import mark1, recording
+from simulator.replay import mark1
 from simulator.replay.verify import verify
 
 
@@ -136,7 +136,7 @@ def test_too_many_trials_are_refused_by_name():
 def test_a_recording_is_recomputed_on_the_704(tmp_path, monkeypatch):
     path = tmp_path / "run.jsonl"
     result = new_run(trials=6, test_cards=2, units=64, pulled=0.5, pull_after=3).complete("704")
-    recording.write(path, [mark1.part(result)])
+    mark1.save(path, [result])
     monkeypatch.setattr("simulator.mark1.memory.trial", None)
     assert (verify(path).ok, verify(path).machine) == (True, "704")
 
