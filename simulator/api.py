@@ -11,7 +11,7 @@ from simulator.experiments.experiment import load_experiment
 from simulator.experiments.result import Result
 from simulator.experiments.run import Run
 from simulator.experiments.sweep import Sweep, sweeping
-from simulator.replay import mark1, recording
+from simulator.replay import mark1
 from simulator.replay.verify import assert_replays, verify
 
 __all__ = ["InputError", "assert_replays", "run", "sweep", "verify"]
@@ -35,7 +35,7 @@ def run(
     chosen = load_experiment(experiment).changed(settings)
     result = Run(chosen, _load(deck), _load(test_deck)).complete(str(machine))
     if record is not None:
-        recording.write(Path(record), [mark1.part(result)], force)
+        mark1.save(Path(record), [result], force)
     return result
 
 

@@ -45,11 +45,13 @@ import sys
 from simulator.cli import main
 assert main(["--help"]) == 0 and "numpy" not in sys.modules
 for words in [
-    "run left-right --record r.jsonl", "replay r.jsonl", "sweep bars --machines 2", "theory", "list",
-    "neuron and", "cards punch bars --trials 2 --out d.crd", "cards read d.crd",
+    "run left-right --record r.jsonl", "replay r.jsonl", "sweep bars --machines 2", "theory",
+    "list", "neuron and", "cards punch bars --trials 2 --out d.crd", "cards read d.crd",
+    "kiosk --check", "lecture --check",
     "704 deck dice-odd --trials 2 --out p.crd", "704 run p.crd",
 ]:
     assert main(words.split()) == 0, words
     assert "textual" not in sys.modules, words
 """
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from cards.errors import InputError
 from cards.files import check_free
 from simulator.cli import options
 from simulator.cli.output import add_force, say
 from simulator.cli.screen import add_look, need_terminal, show
 from simulator.experiments.run import Run
+from simulator.replay import mark1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,20 +26,17 @@ def main(args: argparse.Namespace) -> int:
     run = Run(options.chosen_experiment(args), *options.chosen_decks(args))
     need_terminal(f"run {args.experiment}")
     if args.machine == "704":
-        return _open_704(args, run)
-    from simulator.ui.mark1.panel import Mark1Panel
+        from simulator.ui.console.panel import ConsolePanel
 
-    panel = Mark1Panel(run)
-    status = show(args, panel)
-    if args.record:
-        panel.controls.save(args.record, args.force)
+        status = show(args, ConsolePanel(run))
+        results = [run.complete("704")] if args.record else []
+    else:
+        from simulator.ui.mark1.panel import Mark1Panel
+
+        panel = Mark1Panel(run)
+        status = show(args, panel)
+        results = panel.session.results() if args.record else []
+    if results:
+        mark1.save(args.record, results, args.force)
         say(f"Saved {args.record}")
     return status
-
-
-def _open_704(args: argparse.Namespace, run: Run) -> int:
-    from simulator.ui.console.panel import ConsolePanel
-
-    if args.record:
-        raise InputError("to record the 704, use `perceptron run --machine 704 --record FILE`")
-    return show(args, ConsolePanel(run))

@@ -8,7 +8,7 @@ from simulator.cli import options
 from simulator.cli.output import add_force, add_json, progress, say, say_json
 from simulator.experiments.result import Result, mark, notches
 from simulator.experiments.run import Run
-from simulator.replay import mark1, recording
+from simulator.replay import mark1
 
 LINES_AT_EACH_END = 100
 
@@ -29,7 +29,7 @@ def main(args: argparse.Namespace) -> int:
     with progress("Learning") as report:
         result = run.complete(args.machine, report)
     if args.record:
-        recording.write(args.record, [mark1.part(result)], args.force)
+        mark1.save(args.record, [result], args.force)
     if args.json:
         say_json(_summary(result))
     else:

@@ -53,7 +53,7 @@ class Moment:
     @property
     def turning(self) -> Active:
         """The firing units whose potentiometers the motors turn."""
-        return np.logical_and(self.active, self.before.source_sets.spread(self.turn))
+        return np.asarray(self.active & self.before.source_sets.spread(self.turn != 0))
 
 
 def present(machine: Machine, retina: Retina, card: Card | None = None, name: str = "") -> Moment:

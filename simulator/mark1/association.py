@@ -84,5 +84,5 @@ def _unpack(words: Words, cards: int) -> Active:
     """[machine, A-unit, word] to [machine, card, A-unit]."""
     rows = np.ascontiguousarray(words.view(np.uint8)[..., : -(-cards // 8)].swapaxes(1, 2))
     bits = rows[:, :, None] & _BITS
-    active = np.not_equal(bits, 0, out=bits.view(np.bool_))
+    active: Active = np.not_equal(bits, 0, out=bits.view(np.bool_))
     return active.reshape(len(words), -1, words.shape[1])[:, :cards]

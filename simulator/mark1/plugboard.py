@@ -40,7 +40,7 @@ class Plugboard:
         """The wires as [wire, machine, A-unit], with all the machines' photocells in one row."""
         wires = self.wires.reshape(-1, *self.wires.shape[-2:]).swapaxes(0, 1)
         first = PHOTOCELLS * np.arange(wires.shape[1], dtype=wires.dtype)[:, None]
-        return (wires + first).astype(np.intp, order="C")
+        return np.ascontiguousarray(wires + first, np.intp)
 
 
 def random_wires(seeds: Sequence[int], units: int, wires: int) -> NDArray[np.uint32]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from simulator.experiments.records import Change, Question, Record, Test, Trial
 from simulator.experiments.result import Result
 from simulator.experiments.run import History
 from simulator.mark1.responses import MOST_ANSWERS, r_units_for
-from simulator.replay.recording import Part
+from simulator.replay.recording import Part, write
 
 
 class Setup(Struct, forbid_unknown_fields=True):
@@ -52,7 +53,11 @@ class Score(Record, tag="score", frozen=True):
 Line = Trial | Test | Question | Change | Score
 
 
-def part(result: Result) -> Part:
+def save(path: Path, results: Sequence[Result], force: bool = False) -> None:
+    write(path, [_part(result) for result in results], force)
+
+
+def _part(result: Result) -> Part:
     first = result.logbook.first
     pulled = tuple(np.flatnonzero(first.plugboard.pulled).tolist())
     wiring = first.plugboard.wires.T.tolist()

@@ -188,7 +188,7 @@ class Canvas:
 
     def line(self, row: int) -> str:
         """A row's characters as they are to be shown, one to a cell."""
-        text = self.codes[row].tobytes().decode("utf-32-le")
+        text: str = self.codes[row].tobytes().decode("utf-32-le")
         return text.translate(_STAND_INS) if self.look.plain else text
 
     def __str__(self) -> str:

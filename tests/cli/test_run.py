@@ -73,6 +73,21 @@ def test_an_experiment_file_as_people_save_it(perceptron, tmp_path):
     assert mine == perceptron("run", "left-right", "--json").json | {"experiment": "mine"}
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no settings"),
+        ("[cards]\nkind = 'bars'\ntrials = 9", "move it above"),
+        ("a = ", "TOML"),
+    ],
+)
+def test_a_bad_experiment_file_is_named(perceptron, tmp_path, text, message):
+    (tmp_path / "mine.toml").write_text(text)
+    refusal = perceptron("run", tmp_path / "mine.toml").refusal
+    assert "mine.toml" in refusal
+    assert message in refusal
+
+
 def test_a_title_cannot_command_the_terminal(perceptron):
     out = perceptron("run", "left-right", "--set", "title=\x1b[2J[/b]").out
     assert out.startswith(r"\x1b[2J[/b]")

@@ -7,7 +7,7 @@ from simulator.experiments.experiment import load_experiment
 from simulator.experiments.records import to_retinas
 from simulator.experiments.run import Run
 from simulator.experiments.session import Session
-from simulator.replay import mark1, recording
+from simulator.replay import mark1
 from tests import plain_checker
 
 
@@ -53,7 +53,7 @@ def test_whatever_a_person_does_replays(tmp_path_factory, deeds):
     for name, *arguments in deeds:
         getattr(session, name)(*arguments)
     path = tmp_path_factory.mktemp("sitting") / "sitting.jsonl"
-    recording.write(path, [mark1.part(result) for result in session.results()])
+    mark1.save(path, session.results())
     api.assert_replays(path)
     assert plain_checker.check(path) == session.history.machine.values.tolist()
 

@@ -27,7 +27,8 @@ def test_pc_is_the_papers_sixfold_sum():
         chance(x, e, lit) * chance(y, i, lit) * chance(e, le, lost) * chance(i, li, lost)
         * chance(x - e, ge, gained) * chance(y - i, gi, gained)
         for e, i in product(range(x + 1), range(y + 1))
-        for le, li, ge, gi in product(range(e + 1), range(i + 1), range(x - e + 1), range(y - i + 1))
+        for le, li in product(range(e + 1), range(i + 1))
+        for ge, gi in product(range(x - e + 1), range(y - i + 1))
         if e - i >= threshold and e - i - le + li + ge - gi >= threshold
     )  # fmt: skip
     expected = total / theory.pa(x, y, threshold, lit)

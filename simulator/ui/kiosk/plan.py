@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 from platformdirs import user_state_path
 
-from cards.errors import InputError, suggest
+from cards.errors import InputError
 from simulator.experiments.run import Run
 from simulator.toml_files import convert, read_toml
 from simulator.ui.demonstrations import Setup, Stock, Subject
@@ -106,7 +106,7 @@ def _load_language(name: str, folder: Path) -> _LanguageFile:
     if name.lower() == "en":
         return _LanguageFile()
     if not Path(name).suffix and name.lower() not in known:
-        raise InputError(f"no language {name!r}; {suggest(name, known)}, or name a TOML file")
+        raise InputError(f"no language {name!r}; choose from {', '.join(known)}, or a .toml file")
     path = folder / name if Path(name).suffix else LANGUAGES / f"{name.lower()}.toml"
     language = convert(read_toml(path), _LanguageFile, path)
     for english, translation in language.words.items():

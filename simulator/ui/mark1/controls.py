@@ -8,7 +8,7 @@ from cards.errors import InputError
 from simulator.chance import LAST_SEED
 from simulator.experiments.experiment import LIVE_SETTINGS, bundled_experiments, load_experiment
 from simulator.experiments.run import Run
-from simulator.replay import mark1, recording
+from simulator.replay import mark1
 from simulator.ui.mark1.inspector import InspectorPanel
 from simulator.ui.mark1.pad import PadPanel
 from simulator.ui.panel import Choice, Progress
@@ -100,12 +100,9 @@ class Controls:
         prompt = "Save a recording of everything done so far as:"
         self.panel.host.ask(prompt, free_name("recording", ".jsonl"), self._save)
 
-    def save(self, path: Path, force: bool = False) -> None:
-        recording.write(path, [mark1.part(result) for result in self.session.results()], force)
-
     def _save(self, name: str) -> None:
         path = typed_path(name, ".jsonl")
-        self.save(path)
+        mark1.save(path, self.session.results())
         self.panel.host.notice(f"Saved {path}")
 
     def _start(self, run: Run) -> None:

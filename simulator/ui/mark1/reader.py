@@ -33,11 +33,11 @@ def paint_card(canvas: Canvas, area: Rect, card: Card, fed: float = 1.0) -> None
 
 @lru_cache(maxsize=8)
 def _face(card: Card, room: int, tall: bool, plain: bool) -> tuple[NDArray[np.generic], ...]:
-    holes = card.holes if room >= COLUMNS else card.holes.reshape(ROWS, -1, 4).any(axis=2)
+    holes = np.asarray(card.holes.reshape(ROWS, -1, 1 if room >= COLUMNS else 4).any(axis=2))
     margin = max(0, min(MARGIN, (room - holes.shape[1]) // 2))
     shapes = HALF_BLOCKS if plain else _NARROW_HOLES
     if tall:
-        cells = 3 * holes
+        cells = 3 * holes.astype(np.uint8)
         printed = glyphs("".join(str(row) if row < 10 else " " for row in ROW_NAMES))
     else:
         cells, printed = halves(holes), glyphs(" ·····" if room < COLUMNS else " :::::")

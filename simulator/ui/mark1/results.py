@@ -47,7 +47,8 @@ def paint_printer(canvas: Canvas, area: Rect, player: Player) -> None:
     head, paper = canvas.frame(area, "PRINTER").rows(1, None)
     printed = player.trial - (player.stage < Stage.RESPONSE)
     trials = player.session.history.logbook.trials[max(0, printed - paper.height) : printed]
-    lines = [*trials, *(player.tests or [])[: player.tested]][-max(1, paper.height) :]
+    lines: list[Trial | Test] = [*trials, *(player.tests or [])[: player.tested]]
+    del lines[: -max(1, paper.height)]
     headings = [word and canvas.look.word(word) for word in ("TRIAL", "CARD", "SAID", "", "SUM")]
     table = [headings, *(_fields(canvas, line) for line in lines)]
     widths = _printer_columns(canvas, table, player.moment.after, paper.width)
