@@ -1,9 +1,11 @@
 """Reading a punched card from a scan or a photograph.
 
 outline proposes where the card lies, view straightens it, marks finds some holes, grid fits rows
-and columns to them, holes judges every site, and facing settles which way round the card is.
+and columns to them, holes and covers judge every site, and facing settles which way round the
+card is. lattice is the last resort. The thresholds throughout are our own, found by trial.
 """
 
+from collections.abc import Iterator
 from itertools import islice
 
 from PIL import Image
@@ -15,7 +17,7 @@ from cards.scan.grid import Grid, fit_grid
 from cards.scan.holes import Reading, read_holes
 from cards.scan.lattice import shows_holes
 from cards.scan.marks import Look, Marks, find_marks
-from cards.scan.outline import outlines
+from cards.scan.outline import Outline, outlines
 from cards.scan.view import View
 
 LEAST_DPI = 55
@@ -28,25 +30,15 @@ def scan_card(image: Image.Image) -> Card | None:
     Raises InputError for a punched card that cannot be read beyond doubt.
     """
     refusals: list[tuple[int, InputError]] = []
-    for corners, slack in islice(outlines(image), MOST_OUTLINES):
-        view = View(image, corners, slack)
-        for marks in find_marks(view):
-            if _suggest_holes(marks, view):
-                refusals.append((0, _indistinct(view)))
-            grid = fit_grid(view, marks) if _worth_fitting(marks) else None
-            if grid is None:
-                continue
-            reading = read_holes(grid, marks.look)
-            punched = _is_punched(marks, grid, reading)
-            try:
-                card = _card(grid, reading)
-            except InputError as refusal:
-                refusals += [(len(grid.rows), refusal)] if punched else []
-                continue
+    places = islice(outlines(image), MOST_OUTLINES)
+    for place in places:
+        for holes, outcome in _attempts(View(image, place)):
+            if isinstance(outcome, InputError):
+                refusals.append((holes, outcome))
             # A worse look at the card must not overrule the doubts of a better one.
-            whole = all(reading.holes.sum() >= count for count, _ in refusals)
-            if whole and (punched or (marks.look is Look.GROUND and len(marks.x) == marks.total)):
-                return card
+            elif all(holes >= count for count, _ in refusals):
+                _require_alone(image, place, places)
+                return outcome
     if refusals:
         raise max(refusals, key=lambda pair: pair[0])[1]
     if shows_holes(image):
@@ -57,10 +49,32 @@ def scan_card(image: Image.Image) -> Card | None:
     return None
 
 
+def _attempts(view: View) -> Iterator[tuple[int, Card | InputError]]:
+    """For each look that shows a punched card, the number of sure holes and what came of it."""
+    for marks in find_marks(view):
+        if _suggest_holes(marks, view):
+            yield 0, _indistinct(view)
+        grid = fit_grid(view, marks) if _worth_fitting(marks) else None
+        if grid and _is_punched(marks, grid, reading := read_holes(grid, marks.look)):
+            try:
+                yield int(reading.holes.sum()), _card(grid, reading)
+            except InputError as refusal:
+                yield len(grid.rows), refusal
+
+
+def _require_alone(image: Image.Image, place: Outline, others: Iterator[Outline]) -> None:
+    """To read one card of several would lose the rest without a word."""
+    if place.area > image.width * image.height / 2:
+        return
+    for other in others:
+        if place.is_beside(other) and next(_attempts(View(image, other)), None):
+            raise InputError("this shows several punched cards; give each a picture of its own")
+
+
 def _suggest_holes(marks: Marks, view: View) -> bool:
     """Whether the marks are those of a punched card even if no grid fits them."""
     many = len(marks.x) >= max(15, 0.6 * marks.total) and view.dpi >= LEAST_DPI
-    return many or marks.smears >= max(6, 0.7 * marks.total)
+    return marks.smeared or (many and marks.look is not Look.HUE)
 
 
 def _worth_fitting(marks: Marks) -> bool:
@@ -73,7 +87,9 @@ def _is_punched(marks: Marks, grid: Grid, reading: Reading) -> bool:
     share, shows_ground = found / marks.total, marks.look is Look.GROUND
     if found >= 4 - shows_ground and share >= 0.7:
         return True
-    if reading.blots > 10 + found / 4:
+    if shows_ground and found == len(marks.x) and grid.certain and not reading.blots:
+        return True
+    if reading.blots > 12 + found / 4 or found < 0.65 * len(marks.x):
         return False
     return found >= 14 or (found >= 4 and share >= (0.12 if shows_ground else 0.5))
 

@@ -26,7 +26,7 @@ OVERWHELMING = 8
 
 _STIMULUS = re.compile(f"[^{UNKNOWN}]{{18}}  .{{40}} {{12}}(?=.{{8}}$)[A-Z]{{0,4}}[0-9]{{4,}}")
 _FORWARD = re.compile(
-    r"^(//|/\*|\$[A-Z]{3}|C  | {6}[A-Z])|\([^()]+\)|[A-Z][,.] |  [A-Z]+0{2,}[1-9][0-9]*$| 0{2,}[1-9]"
+    r"^(//|/\*|\$[A-Z]{3}|C  | {6}[A-Z])|\([^()]+\)|[A-Z][,.] |  [A-Z]+00+[1-9][0-9]*$| 00+[1-9]"
     r"|THE|AND|ING|ION|END|CALL|FORMAT|GO ?TO|READ|WRITE|PRINT|CONTINUE|RETURN|DATA|MOVE"
 )
 """Things common on cards, and rare on cards read backward."""
@@ -39,12 +39,16 @@ def face(grid: Grid, reading: Reading) -> tuple[tuple[int, int], bool]:
     for way, (down, across) in enumerate(WAYS):
         upper_left, upper_right = cut[::down, ::across][0]
         points[way] += 6 * upper_left if upper_left else 4 * upper_right
-    points += (2, 2, 0, 0) if reading.printed else (0, 0, 1.5, 1.5)
+    if reading.printed is not None:
+        points += (2, 2, 0, 0) if reading.printed else (0, 0, 1.5, 1.5)
     if _lead(points) < OVERWHELMING:
         likeness = _likeness_to_digits(grid, reading.holes)
         if likeness.max() > 0.6 and _lead(likeness) > 0.06:
             points[likeness.argmax()] += 12
-    return WAYS[points.argmax()], _lead(points) >= CLEAR_LEAD
+    # A pattern that reads the same both ways needs no settling.
+    close = [WAYS[way] for way in np.flatnonzero(points > points.max() - CLEAR_LEAD)]
+    readings = {reading.holes[::down, ::across].tobytes() for down, across in close}
+    return WAYS[points.argmax()], len(readings) == 1
 
 
 def _lead(points: Floats) -> float:

@@ -53,7 +53,7 @@ class Grid:
 
     def seen_at(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         shift = _terms(x, y) @ self.correction
-        return x + shift[..., 0], y + shift[..., 1]
+        return np.add(x, shift[..., 0]), np.add(y, shift[..., 1])
 
     def colours(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return self.view.colours(*self.seen_at(x, y))
@@ -101,7 +101,9 @@ def _fit_across(view: View, marks: Marks, down: Floats, ends_open: Mask) -> tupl
         if len(printed) == len(COLUMN_CENTRES):
             shifts = _shifts(ACROSS, printed).T
             return np.linalg.lstsq(shifts, COLUMN_CENTRES - printed)[0], True
-    return fit, alone and not (out_of_place & ends_open).any() and _ends_are_card(view)
+    # Columns can be counted from one end only if that end is in plain view.
+    anchored = not out_of_place.any() or ((out_of_place != ends_open).all() and ends_open.any())
+    return fit, bool(alone and anchored and _ends_are_card(view))
 
 
 def _terms(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -154,7 +156,8 @@ def _undoing(axis: Axis, fit: Floats) -> Floats:
 
 
 def _numbers(axis: Axis, seen: Floats, fit: Floats) -> Integers:
-    return np.rint((_true_places(axis, seen, fit) - axis.centres[0]) / axis.pitch).astype(int)
+    places = (_true_places(axis, seen, fit) - axis.centres[0]) / axis.pitch
+    return np.asarray(np.rint(places), int)
 
 
 def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, bool]:
@@ -196,4 +199,4 @@ def _printed_columns(view: View, down: Floats) -> Floats:
     peaks = np.flatnonzero(ripple == dilate(ripple[None], 1, 15)[0])
     peaks = peaks[ripple[peaks] > max(0.003, 0.25 * float(ranked(ripple[peaks])))]
     uneven = np.abs(np.diff(x[peaks]) / COLUMN_PITCH - 1.03) > 0.3
-    return max(np.split(x[peaks], np.flatnonzero(uneven) + 1), key=len)
+    return np.asarray(max(np.split(x[peaks], np.flatnonzero(uneven) + 1), key=len))

@@ -7,10 +7,11 @@ import numpy as np
 
 from cards.card import Holes
 from cards.errors import InputError
-from cards.geometry import COLUMN_CENTRES, HEIGHT, ROW_CENTRES, WIDTH
+from cards.geometry import COLUMN_CENTRES, ROW_CENTRES
+from cards.scan.covers import covered_sites
 from cards.scan.grid import Grid
 from cards.scan.marks import Look, hue
-from cards.scan.regions import Floats, Integers, Mask, Regions, dilate, erode, ranked
+from cards.scan.regions import Floats, Integers, Mask, dilate, ranked
 from cards.scan.view import distance
 
 # Each site is sampled at these offsets, in inches. The middle 5 by 3 lie within a hole; the rest
@@ -33,8 +34,8 @@ class Reading:
     """For each reason, the sites that it puts in doubt."""
     paper: Floats
     """The colour of the card around each site."""
-    printed: bool
-    """Whether this face of the card carries print."""
+    printed: bool | None
+    """Whether this face of the card carries print; None if it is too dark to tell."""
 
     @property
     def blots(self) -> int:
@@ -43,7 +44,7 @@ class Reading:
     def require_sure(self, mirrored: bool) -> None:
         for reason, sites in self.doubts.items():
             if sites.any():
-                columns = sites.any(0)[:: -1 if mirrored else 1]
+                columns = np.logical_or.reduce(sites)[:: -1 if mirrored else 1]
                 raise InputError(f"{_name_columns(columns)}: {reason}")
 
 
@@ -62,10 +63,7 @@ def read_holes(grid: Grid, look: Look) -> Reading:
     unclear |= stands_out | plain
     strength = float(ranked(np.abs(change[:, 4, 2][:, *known]).max(0)))
     washed_out = (255 - paper.min(0) < 0.4 * strength * 255) if light else paper.max(0) < 14
-    covered = _covered_from_edge(grid, samples, paper) | _covered_within(paper, holes)
-    # A stripe in the colour of the ground would hide its holes.
-    through, rows = ranked(middle[:, *known])[:, None], ranked(paper)
-    covered |= (distance(rows, through) < 0.25 * distance(rows, through).max())[:, None]
+    covered = covered_sites(grid, samples, paper, holes)
     outside = ~grid.view.in_frame(*grid.seen_at(COLUMN_CENTRES, ROW_CENTRES[:, None]))
     doubts = {
         "the card runs off the edge of the picture": outside,
@@ -74,8 +72,10 @@ def read_holes(grid: Grid, look: Look) -> Reading:
         _UNCLEAR: ~holes & unclear,
         "a hole is out of line": _out_of_line(grid, holes),
     }
-    inked = (change.mean(0) < -0.15)[:, :, ~holes].any((0, 1))
-    return Reading(holes, doubts, paper, printed=bool(inked.sum() > 0.12 * inked.size))
+    inked = (change.mean(0) < -0.15).any((0, 1))[~dilate(holes, 1, 3)]
+    printed = bool(inked.sum() > 0.12 * inked.size)
+    backlit = light and strength > 0.5
+    return Reading(holes, doubts, paper, None if backlit else printed)
 
 
 def _against_paper(samples: Floats, share: float) -> tuple[Floats, Floats]:
@@ -105,29 +105,45 @@ def _judge(change: Floats, known: tuple[Integers, Integers], light: bool) -> tup
     through = np.minimum(likeness[1, 1:4].mean(0), likeness[7, 1:4].mean(0))
     across = np.minimum(likeness[2:7, 0].mean(0), likeness[2:7, 4].mean(0))
     spill = ranked(likeness[~_INNER], 0.6, axis=0)
-    bounded = (through < 0.6) & (spill < 0.6) & (across < 0.9)
+    bounded = (
+        (through < 0.6) & (spill < min(0.6, float(ranked(spill[known])) + 0.35)) & (across < 0.9)
+    )
     holes = (fill > OPEN) & (fill < 1.7) & bounded & ~other_colour
+    # Amid heavy ink, only a mark that was found to have a hole's shape is trusted.
+    amount = openness[_INNER].mean(0)
+    amount -= _along_rows(amount, holes).clip(0, 0.5)
+    amid_ink = dilate(~holes & (amount > 0.4), 1, 3)
+    amid_ink[known] = False
+    holes &= ~amid_ink
+
     faint = fill > min(OPEN, fill[holes].min(initial=1) - 0.25)
-    return holes, faint | _half_open(openness, holes) | _between_columns(openness, holes)
+    unclear = faint | (_half_open(openness) & (amount > 0.3)) | _between_columns(openness, holes)
+    return holes, unclear | _ridges(openness) if light else unclear
 
 
-def _half_open(openness: Floats, holes: Holes) -> Mask:
+def _ridges(openness: Floats) -> Mask:
+    """Sites lighter than the card just beside them, which holds even at the edge of a shadow."""
+    rise = openness[:, 2] - (openness[:, 0] + openness[:, -1]) / 2
+    return np.asarray(ranked(rise[2:7], 0.25, axis=0) > 0.45 + rise[[0, -1]].min(0).clip(0))
+
+
+def _half_open(openness: Floats) -> Mask:
     """A good part of the site is like a hole, with no ink around: a hanging chad, perhaps."""
     like = (openness[2:7, 1:4] > 0.65) & (openness[2:7, 1:4] < 1.3)
-    level = like.all(1)
-    amount = openness[_INNER].mean(0)
+    level = np.logical_and.reduce(like, 1)
     return np.asarray(
         ((level[:-1] & level[1:]).any(0) | like.all(0).any(0))
-        & (amount > _along_rows(amount, holes).clip(0, 0.5) + 0.3)
         & (ranked(openness[~_INNER], 0.75, axis=0) < 0.3)
     )
 
 
 def _between_columns(openness: Floats, holes: Holes) -> Mask:
     """Something like a hole beside the site, where the card is bent more than the grid allows."""
-    sides = openness[2:7].min(0) > 0.55
-    ends_there = np.maximum(openness[1], openness[7]) < 0.3
-    return np.asarray((sides & ends_there)[[0, -1]].any(0) & ~dilate(holes, 1, 3))
+    least = openness[2:7].min(0)
+    # A ruled line is too thin to reach the next sample, or else goes on above and below.
+    wide = (least[[0, -1]] > 0.55) & (least[[1, -2]] > 0.15)
+    ends_there = np.maximum(openness[1], openness[7])[[0, -1]] < 0.3
+    return np.asarray((wide & ends_there).any(0) & ~dilate(holes, 1, 3))
 
 
 def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
@@ -140,7 +156,11 @@ def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
     gap = np.maximum(lighter, darker - 0.7 * digits - _along_rows(darker, holes).clip(0, 0.1))
     spread = inner[:, -2] - inner[:, 1]
     even = (gap > 0.05) & (np.maximum(lighter, darker) > spread)
-    return gap.max(0) > 0.1, even.any(0)
+    # Over the border between two colours, a hole is part lighter and part darker than the card.
+    unlike = np.abs(change).max(0)
+    within, without = ranked(unlike[_INNER], 0.3, axis=0), ranked(unlike[~_INNER], 0.75, axis=0)
+    mixed = (inner[:, -3].max(0) > 0.06 + without) & (within > 0.05 + 2 * without)
+    return (gap.max(0) > 0.1) | mixed, even.any(0)
 
 
 def _along_rows(values: Floats, holes: Holes) -> Floats:
@@ -169,45 +189,6 @@ def _like_nearest_hole(middle: Floats, paper: Floats, holes: Holes, asked: Mask)
         contrast = distance(paper[:, asked], through)
         alike[asked] = distance(middle[:, asked], through) < 0.25 * contrast
     return alike
-
-
-def _covered_from_edge(grid: Grid, samples: Floats, paper: Floats) -> Mask:
-    """Outermost sites under a finger or clip, which hides the card's edge as no shadow does."""
-    covered = np.zeros(paper.shape[1:], np.bool_)
-    usual = ranked(paper.reshape(3, -1))[:, None]
-    depths = np.array([-0.06, 0.06])[:, None]
-    # The corners are left out, since they may be cut or rounded.
-    columns, rows = COLUMN_CENTRES[1:-1], ROW_CENTRES[1:-1]
-    for sites, outer_part, x, y in (
-        (np.s_[0, 1:-1], samples[:, 2], columns, depths),
-        (np.s_[-1, 1:-1], samples[:, 6], columns, HEIGHT - depths),
-        (np.s_[1:-1, 0], samples[:, :, 1], depths, rows),
-        (np.s_[1:-1, -1], samples[:, :, 3], WIDTH - depths, rows),
-    ):
-        outside, inside = grid.colours(x, y).swapaxes(0, 1)
-        site = ranked(outer_part[:, :, *sites], 0.75, axis=1)
-        alike = 0.07 * site.max(0) + 3
-        edgeless = distance(outside, inside) < alike
-        strange = distance(site, usual) > 0.12 * usual.max()
-        continuous = distance(site, outside) < alike
-        nearer = distance(site, outside) < distance(site, usual)
-        seen = grid.view.in_frame(*grid.seen_at(x, y))[0]
-        hidden = edgeless & seen & (continuous | (strange & nearer))
-        covered[sites] |= dilate(erode(hidden[None]))[0] if len(hidden) > len(rows) else hidden
-    return covered
-
-
-def _covered_within(paper: Floats, holes: Holes) -> Mask:
-    """Patches of another colour, clear of the edges and without a hole: a coin, say, or a label."""
-    usual = ranked(paper.reshape(3, -1))[:, None, None]
-    regions = Regions.of(distance(paper, usual) > 0.25 * usual.max(0) + 8)
-    covered = np.zeros_like(holes)
-    for region in np.flatnonzero(regions.areas() >= 4):
-        patch = regions.mask(region)
-        at_edge = patch[[0, -1]].any() or patch[:, [0, -1]].any()
-        if not at_edge and not (patch & holes).any():
-            covered |= patch
-    return covered
 
 
 def _name_columns(columns: Mask) -> str:

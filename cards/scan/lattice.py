@@ -20,7 +20,8 @@ def shows_holes(image: Image.Image) -> bool:
     small = image.reduce(max(1, round(max(image.size) / 1200)))
     # Blue shows manila card against most grounds that are as light as it is.
     blue, grey = small.getchannel(small.getbands()[-1]), small.convert("L")
-    for picture in (grey, grey.reduce(3), blue):
+    # Large holes are sought in a smaller copy. Print, which turns solid there, is too short.
+    for picture, shortest in ((grey, 6), (grey.reduce(3), 10), (blue, 6)):
         if min(picture.size) < 24:
             break
         shades = np.asarray(picture)
@@ -31,17 +32,22 @@ def shows_holes(image: Image.Image) -> bool:
             masks += [signal > 0.4, signal > 0.07]
         for mask in masks:
             solid = erode(mask)
-            if solid.any() and _on_grid(*_slots(dilate(solid))):
+            if solid.any() and _on_grid(*_slots(dilate(solid), shortest)):
                 return True
     return False
 
 
-def _slots(mask: Mask) -> tuple[Floats, Floats, Floats]:
+def _slots(mask: Mask, shortest: int) -> tuple[Floats, Floats, Floats]:
     """The centres (as complex numbers), lengths and directions of the regions shaped like holes."""
     shapes = Regions.of(mask).shapes()
     mean, lean = (shapes.xx + shapes.yy) / 2, (shapes.xx - shapes.yy) / 2 + 1j * shapes.xy
     length, width = np.sqrt(12 * (mean + abs(lean))), np.sqrt(12 * (mean - abs(lean)))
-    slot = (length > 1.5 * width) & (length < 3.3 * width) & (shapes.solidity > 0.94) & (length > 6)
+    slot = (
+        (length > 1.5 * width)
+        & (length < 3.3 * width)
+        & (shapes.solidity > 0.94)
+        & (length > shortest)
+    )
     return (shapes.x + 1j * shapes.y)[slot], length[slot], lean[slot] / abs(lean[slot])
 
 

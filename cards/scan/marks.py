@@ -1,7 +1,7 @@
 """A first look at a straightened card, for marks with the size and shape of holes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -37,8 +37,8 @@ class Marks:
     x: Floats
     y: Floats
     """Centres, in inches, of the marks that are shaped like holes."""
-    smears: int
-    """How many marks lie along the rows as holes do, even holes blurred into one another."""
+    smeared: bool
+    """Whether most marks lie along the rows as holes do, even holes blurred into one another."""
     total: int
     """How many marks there are of any shape."""
 
@@ -56,7 +56,7 @@ def find_marks(view: View) -> Iterator[Marks]:
         solid = erode(np.minimum(signal, 2.1 * abs(contrast) - signal))
         marks = _shaped(Look.GROUND, solid > max(0.6 * abs(contrast), _print_level(solid)))
         # Where the light is uneven this level may suit only a part of the card.
-        if len(marks.x) >= 0.75 * marks.smears or len(marks.x) < 8:
+        if len(marks.x) >= 0.75 * marks.total or not marks.smeared:
             yield marks
     yield _clearest(Look.SHADE, signal)
     # Nothing is lighter than white paper but the gaps in heavy print.
@@ -84,10 +84,9 @@ def _clearest(look: Look, signal: Floats) -> Marks:
     strongest = float(solid[8:-8, 16:-16].max())
     floor = max(FAINTEST, _print_level(solid))
     levels = {max(floor, share * strongest) for share in (0.7, 0.45, 0.2)}
-    return max(
-        (_shaped(look, solid > level) for level in sorted(levels, reverse=True)),
-        key=lambda marks: (len(marks.x) ** 2 / (marks.total + 1), marks.smears),
-    )
+    found = [_shaped(look, solid > level) for level in sorted(levels, reverse=True)]
+    clearest = max(found, key=lambda marks: len(marks.x) ** 2 / (marks.total + 1))
+    return replace(clearest, smeared=any(marks.smeared for marks in found))
 
 
 def _print_level(solid: Floats) -> float:
@@ -95,7 +94,9 @@ def _print_level(solid: Floats) -> float:
     rows = solid[(ROW_CENTRES * DOWN).astype(int), 20:628].reshape(12, -1, 8).max(-1)
     levels = np.sort(ranked(rows, 0.25))
     # The zone rows carry no digits, so if they look the same, this is a card full of holes.
-    return 0.0 if levels[0] > 0.6 * levels[-1] > 0.2 else min(0.6, 1.25 * float(levels[-3]))
+    if levels[0] > 0.6 * levels[-1] > 0.2:
+        return 0
+    return float(min(0.6, 1.25 * min(levels[-1], 1.3 * levels[-3])))
 
 
 def _shaped(look: Look, cores: Mask) -> Marks:
@@ -112,5 +113,6 @@ def _shaped(look: Look, cores: Mask) -> Marks:
     row = (y - ROW_CENTRES[0]) / ROW_PITCH
     smears = np.rint(row)[level & (np.abs(row - np.rint(row)) < 0.15)]
     # Marks along only one or two lines could be writing.
-    count = len(smears) if len(set(smears.tolist())) > 2 else 0
-    return Marks(look, x[holes], y[holes], count, int(inside.sum()))
+    total = int(inside.sum())
+    smeared = len(smears) >= max(6, 0.7 * total) and len(set(smears.tolist())) > 2
+    return Marks(look, x[holes], y[holes], smeared, total)

@@ -1,8 +1,11 @@
 """Where a card might lie in a picture: four-sided patches of about its proportions."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from cards.scan.regions import Floats, Mask, Regions, dilate, erode
@@ -11,8 +14,25 @@ THUMBNAIL = 400
 """Outlines are sought in a copy whose long side is about this many pixels."""
 
 
-def outlines(image: Image.Image) -> Iterator[tuple[Floats, float]]:
-    """Likeliest first: four corners, a long side first, and how many pixels they may be out."""
+@dataclass(frozen=True)
+class Outline:
+    corners: Floats
+    """Clockwise, beginning with a long side."""
+    slack: float
+    """How many pixels they may be out."""
+
+    @property
+    def area(self) -> float:
+        return _area_within(self.corners)
+
+    def is_beside(self, other: Self) -> bool:
+        """Whether the two are of much the same size, and too far apart to be one card."""
+        apart = np.hypot(*(self.corners - other.corners).mean(0))
+        return bool(0.5 < other.area / self.area < 2 and apart**2 > 0.3 * self.area)
+
+
+def outlines(image: Image.Image) -> Iterator[Outline]:
+    """The likeliest come first."""
     factor = max(1, round(max(image.size) / THUMBNAIL))
     thumbnail = image.reduce(factor).convert("RGB")
     if min(thumbnail.size) < 12:
@@ -26,7 +46,7 @@ def outlines(image: Image.Image) -> Iterator[tuple[Floats, float]]:
             corners = _corners(regions.mask(region)) if areas[region] > 400 else None
             if corners is not None and not any(_same(corners, other) for other in seen):
                 seen.append(corners)
-                yield corners * factor, 2.5 * factor
+                yield Outline(corners * factor, 2.5 * factor)
 
 
 def _same(corners: Floats, others: Floats) -> bool:
@@ -69,11 +89,11 @@ def _masks(thumbnail: Image.Image) -> Iterator[Mask]:
     yield np.ones_like(light)
 
 
-def _border(values: np.typing.NDArray[np.generic]) -> Floats:
+def _border(values: NDArray[Any]) -> Floats:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]]).astype(float)
 
 
-def _otsu(values: np.typing.NDArray[np.generic]) -> int:
+def _otsu(values: NDArray[Any]) -> int:
     """The level that best parts the values into two classes (Otsu, 1979)."""
     counts = np.bincount(values.ravel()[::3], minlength=256).astype(float)
     below, moment = counts.cumsum(), (counts * np.arange(256)).cumsum()
@@ -92,7 +112,7 @@ def _corners(patch: Mask) -> Floats | None:
     choices = [turn > 0.7, facing < -0.8, turn < -0.7]
     if not all(choice.any() for choice in choices):
         return None
-    corners = meeting_points(lines[[0, *(choice.argmax() for choice in choices)]])
+    corners = meeting_points(lines[[0, *(int(choice.argmax()) for choice in choices)]])
     sides = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
     if sides[0] + sides[2] < sides[1] + sides[3]:
         corners, sides = np.roll(corners, 1, 0), np.roll(sides, 1)

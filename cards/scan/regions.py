@@ -26,7 +26,7 @@ class Shapes(NamedTuple):
     @property
     def solidity(self) -> Floats:
         """1 for a filled rectangle at any angle, 1.05 for an ellipse, less for letters."""
-        return self.area / (12 * np.sqrt(self.xx * self.yy - self.xy**2))
+        return np.asarray(self.area / (12 * np.sqrt(self.xx * self.yy - self.xy**2)))
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _join(count: int, upper: Integers, lower: Integers) -> Integers:
         upper, lower = root[upper], root[lower]
         apart = upper != lower
         upper, lower = upper[apart], lower[apart]
-    return (np.cumsum(root == np.arange(count)) - 1)[root]
+    return np.asarray((np.cumsum(root == np.arange(count)) - 1)[root])
 
 
 def erode(values: Array, height: int = 3, width: int = 3) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from cards.geometry import HEIGHT, WIDTH
-from cards.scan.outline import line_through, meeting_points
+from cards.scan.outline import Outline, line_through, meeting_points
 from cards.scan.regions import Floats, Mask, ranked
 
 CORNERS = np.array([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])
@@ -20,7 +20,8 @@ WORKING_DPI = 110
 class View:
     """Colours are arrays with red, green and blue along the first axis."""
 
-    def __init__(self, image: Image.Image, corners: Floats, slack: float) -> None:
+    def __init__(self, image: Image.Image, outline: Outline) -> None:
+        corners = outline.corners
         sides = np.hypot(*(np.roll(corners, -1, 0) - corners).T) / (WIDTH, HEIGHT, WIDTH, HEIGHT)
         self.dpi = float(sides.min())
         """The picture's own pixels to the inch, where they are fewest."""
@@ -38,7 +39,7 @@ class View:
         part = part if part.mode == "RGB" else part.convert("RGB")
         self._pixels = np.frombuffer(part.tobytes("raw", "RGBX"), np.uint32)
         self._matrix = _perspective((corners - low) * scale)
-        self._snap(slack / self.dpi + 0.01)
+        self._snap(outline.slack / self.dpi + 0.01)
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.uint8]:
         across, down = self._project(x, y)

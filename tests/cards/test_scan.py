@@ -1,0 +1,197 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+
+from cards.blank import draw_blank
+from cards.card import Card
+from cards.code import punch_text
+from cards.drawing import MANILA, TABLE, draw_card
+from cards.geometry import HEIGHT, WIDTH
+from cards.scan import scan_card
+from retina.field import punch_stimulus
+from tests.cards.photographs import (
+    GROUNDS,
+    at,
+    binary_card,
+    cut_out,
+    in_jig,
+    lay,
+    outcome,
+    photograph,
+    stimulus_card,
+    text_card,
+    with_finger,
+)
+
+SQUARE = np.zeros((20, 20), bool)
+SQUARE[5:12, 2:9] = True
+LEFT = punch_stimulus(SQUARE, "left", "DECK", 17)
+STATEMENT = punch_text("      CALL TEACH(CARD,17)")
+BINARY = Card.from_holes(np.random.default_rng(1).random((12, 80)) < 0.45)
+
+generators = st.integers(0, 2**32).map(np.random.default_rng)
+kinds = st.sampled_from([stimulus_card, text_card, binary_card])
+grounds = st.sampled_from(sorted(GROUNDS))
+
+
+def painted(picture, corner, opposite, colour):
+    ImageDraw.Draw(picture).rectangle([at(*corner), at(*opposite)], colour)
+    return picture
+
+
+@given(generators, kinds, st.sampled_from([72, 100, 150, 240]))
+def test_a_drawn_card_reads_back(rng, kind, dpi):
+    card = kind(rng)
+    assert scan_card(draw_card(card, dpi)) == card
+
+
+@pytest.mark.parametrize("columns", [(0o7777,) * 80, (0o2000,) + (0,) * 79])
+def test_a_card_may_have_every_hole_or_only_one(columns):
+    assert scan_card(draw_card(Card(columns))) == Card(columns)
+
+
+@pytest.mark.parametrize("card", [LEFT, STATEMENT, BINARY])
+@pytest.mark.parametrize("back", [False, True])
+def test_a_card_reads_the_same_from_either_face_and_any_way_up(card, back):
+    picture = lay(cut_out(card, back))
+    for angle in (0, 90, 180, 270):
+        assert scan_card(picture.rotate(angle, expand=True).convert("L")) == card
+
+
+@pytest.mark.parametrize("card", [LEFT, STATEMENT, BINARY])
+def test_a_mirror_image_of_the_front_is_put_right(card):
+    assert scan_card(ImageOps.mirror(draw_card(card))) == card
+
+
+def cut_on_the_right(card, back=False):
+    cutout = painted(
+        cut_out(card, back), (WIDTH - 0.2 if back else 0, 0), (WIDTH if back else 0.2, 0.45), MANILA
+    )
+    ends = [(0, 0), (0.24, 0), (0, 0.43)]
+    ImageDraw.Draw(cutout).polygon([at(x if back else WIDTH - x, y) for x, y in ends], (0, 0, 0, 0))
+    return lay(cutout)
+
+
+@pytest.mark.parametrize("back", [False, True])
+def test_a_stimulus_card_cut_on_the_right_is_not_mirrored(back):
+    assert scan_card(cut_on_the_right(LEFT, back)) == LEFT
+
+
+def test_printed_digits_outweigh_the_corner_cut():
+    assert scan_card(cut_on_the_right(BINARY)) == BINARY
+
+
+def test_a_card_is_refused_when_the_signs_of_its_facing_disagree():
+    assert "which way" in outcome(cut_on_the_right(BINARY, back=True))
+
+
+def test_against_a_lamp_the_corner_cut_alone_is_not_trusted():
+    def backlit(card):
+        return ImageOps.invert(lay(cut_out(card, back=True)).convert("L"))
+
+    assert "which way" in outcome(backlit(BINARY))
+    assert scan_card(backlit(LEFT)) == LEFT
+    assert scan_card(backlit(STATEMENT)) == STATEMENT
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_photograph_in_perspective_is_read_on_any_ground(ground):
+    rng = np.random.default_rng(len(ground))
+    assert scan_card(photograph(cut_out(LEFT), rng, ground, tilt=0.2)) == LEFT
+
+
+@settings(max_examples=20)
+@given(generators, kinds, grounds, st.booleans())
+def test_a_bad_photograph_is_read_exactly_or_refused(rng, kind, ground, back):
+    card = kind(rng)
+    cutout = in_jig(cut_out(card, back), *rng.uniform(0, 0.18, 4) * (rng.random(4) < 0.3))
+    zoom, blur, shadow = rng.uniform((0.45, 0.3, 0), (0.9, 1.5, 0.5))
+    result = outcome(photograph(cutout, rng, ground, 0.15, zoom, blur, shadow))
+    assert result == card or isinstance(result, str)
+
+
+def test_a_card_may_fill_the_picture_or_be_small_in_it():
+    picture = draw_card(LEFT)
+    assert scan_card(picture.crop((*at(0, 0), *at(WIDTH, HEIGHT)))) == LEFT
+    assert scan_card(ImageOps.expand(picture, (300, 1500, 2000, 200), TABLE)) == LEFT
+
+
+@pytest.mark.parametrize("hidden", [(0, 0.15, 0, 0.15), (0.087, 0, 0, 0), (0.17, 0.1, 0.06, 0)])
+def test_a_jig_that_hides_the_margins_does_not_shift_the_columns(hidden):
+    assert scan_card(lay(in_jig(cut_out(STATEMENT), *hidden))) == STATEMENT
+
+
+def test_columns_are_not_guessed_when_both_ends_of_an_unprinted_card_are_hidden():
+    picture = lay(in_jig(cut_out(STATEMENT, back=True), left=0.1, right=0.1))
+    assert "cannot be counted" in outcome(picture)
+
+
+def test_a_finger_may_hold_the_margin_but_not_cover_a_row():
+    assert scan_card(lay(with_finger(cut_out(LEFT), 5.5, 3.15))) == LEFT
+    assert "something covers" in outcome(lay(with_finger(cut_out(LEFT), 5.5, 2.6)))
+
+
+def test_a_label_stuck_on_the_card_could_hide_holes():
+    picture = painted(draw_card(LEFT), (2.5, 1.1), (3.3, 1.9), (60, 110, 200))
+    assert "something covers" in outcome(picture)
+
+
+def test_stripes_ruled_lines_and_handwriting_are_not_holes():
+    picture = painted(draw_card(Card()), (0.3, 0.02), (WIDTH - 0.01, 0.37), (220, 110, 90))
+    pen = ImageDraw.Draw(picture)
+    for x in np.arange(0.4, 7, 0.37):
+        pen.line([at(x, 0.6), at(x, 3.1)], "black")
+    pen.text(at(3, 1.2), "Rerun 7/7", "black", font_size=32)
+    picture.putalpha(cut_out(STATEMENT).getchannel("A"))
+    assert scan_card(lay(picture)) == STATEMENT
+
+
+@pytest.mark.parametrize("back", [False, True])
+def test_a_half_open_hole_is_refused_by_its_column_as_seen_from_the_front(back):
+    x = 0.251 + 0.087 * 64
+    x = WIDTH - x if back else x
+    picture = painted(
+        lay(cut_out(LEFT, back)), (x - 0.025, 1.44), (x + 0.025, 1.5), GROUNDS["black"]
+    )
+    assert outcome(picture).startswith("column 65: a mark may be a hole")
+
+
+def test_a_blot_is_no_hole():
+    picture = painted(draw_card(LEFT), (5.6, 1.35), (5.75, 1.6), TABLE)
+    assert "may be ink" in outcome(picture)
+
+
+def test_a_hole_over_a_differently_coloured_patch_is_not_missed():
+    picture = painted(lay(Image.new("RGBA", cut_out(LEFT).size)), (6, 0.1), (7.3, 3), "white")
+    picture.paste(cut_out(LEFT), mask=cut_out(LEFT))
+    assert outcome(picture).startswith("columns 73-80")
+
+
+def test_a_card_too_small_or_blurred_or_cut_off_is_refused_and_not_passed_on():
+    picture = draw_card(LEFT)
+    assert "too small" in outcome(picture.reduce(4))
+    assert isinstance(outcome(picture.filter(ImageFilter.GaussianBlur(6))), str)
+    assert "edges" in outcome(picture.crop((150, 0, 750, picture.height)))
+
+
+def test_a_picture_of_two_cards_is_refused():
+    picture = ImageOps.expand(draw_card(LEFT), (0, 0, 0, 600), TABLE)
+    picture.paste(draw_card(STATEMENT), (0, 580))
+    assert "several" in outcome(picture)
+
+
+@settings(max_examples=10)
+@given(generators, grounds, st.booleans())
+def test_a_card_marked_with_a_pen_is_no_punched_card(rng, ground, ibm):
+    cutout = cut_out(Card()) if ibm else draw_blank(150).convert("RGBA")
+    stroke = rng.normal(0, 30, (12, 2)).cumsum(0) + np.array([400, 250])
+    ImageDraw.Draw(cutout).line(stroke.ravel().tolist(), "black", int(rng.integers(2, 14)))
+    assert scan_card(photograph(cutout, rng, ground, zoom=0.8)) is None
+
+
+@given(generators, st.integers(1, 90), st.integers(1, 90), st.sampled_from([1, 3, 10]))
+def test_noise_of_any_size_is_no_punched_card(rng, width, height, grain):
+    noise = Image.fromarray(rng.random((height, width)) < rng.choice([0, 0.05, 0.5])).convert("L")
+    assert scan_card(ImageOps.scale(noise, grain, Image.Resampling.NEAREST)) is None
