@@ -71,15 +71,17 @@ def _tidy(value: Any, kind: inspect.Type, where: str, outer: Container[str]) -> 
                 return int(value) if isinstance(kind, inspect.IntType) else float(value)
         case inspect.BoolType(), str():
             return _SWITCH.get(value.strip().lower(), value)
-        case inspect.LiteralType(), str():
-            choices = [str(choice) for choice in kind.values]
-            if value.strip().lower() not in choices:
-                raise InputError(f"{where} cannot be {value!r}; {suggest(value, choices)}")
-            return value.strip().lower()
+        case inspect.LiteralType(), str() | int():
+            word, choices = str(value).strip().lower(), [str(choice) for choice in kind.values]
+            if word not in choices:
+                raise InputError(f"{where} cannot be {value!r}; {suggest(word, choices)}")
+            return word
     return value
 
 
-def _tidy_table(table: dict[str, Any], kind: inspect.StructType, where: str, outer: Container[str]) -> dict[str, Any]:
+def _tidy_table(
+    table: dict[str, Any], kind: inspect.StructType, where: str, outer: Container[str]
+) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields}
     prefix = f"{where}." if where else ""
     tidied = {}

@@ -41,7 +41,7 @@ class Setup(Struct, kw_only=True, frozen=True):
 class Subject(Setup, kw_only=True, frozen=True):
     lesson: str = ""
     recording: str = ""
-    machine: Literal["mark1", "704", 704] = "mark1"
+    machine: Literal["mark1", "704"] = "mark1"
     machines: Annotated[int, Meta(ge=0, le=100_000)] = 0
     """If given, a sweep of this many."""
     vary: str = ""

@@ -86,7 +86,7 @@ class VisitorPanel(Panel):
         moment = self.session.try_drawing(self.pad.retina)
         huge = area.height >= 42 and area.width >= 150
         left, right = area.columns(82 if huge else 42, None, gap=1)
-        card, below = left.rows(None, 0 if huge or left.height < 34 else 12)
+        card, below = left.rows(None, 0) if huge or left.height < 34 else left.rows(22, None)
         self.pad.paint(canvas, canvas.frame(card, "YOUR CARD"), cursor=self.focus is None)
         if below.height:
             results.paint_learned(canvas, below, moment.after)

@@ -101,7 +101,7 @@ def _history(area: Rect) -> Places:
     live, record = body.columns(None, record_width)
     large = live.width >= 100 and live.height >= 36
     width, height = LARGE_RETINA if large else SMALL_RETINA
-    top, curve = live.rows(max(height, live.height // 2), None)
+    top, curve = live.rows(max(height, min(live.height // 2, 16)), None)
     places = {"record": record, "curve": curve, "sentence": sentence}
     if live.width < 70:
         return places | dict(zip(("retina", "printer"), top.columns(width, None), strict=True))
