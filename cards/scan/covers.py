@@ -15,9 +15,8 @@ def covered_sites(grid: Grid, samples: Floats, paper: Floats, holes: Holes) -> M
     through = ranked(grid.colours(COLUMN_CENTRES[grid.columns], ROW_CENTRES[grid.rows]))
     contrast = distance(ranked(paper), through[:, None])
     lost = (contrast < 0.25 * contrast.max())[:, None]
-    return (
-        _covered_from_edge(grid, samples, paper) | _covered_within(paper, holes) | np.asarray(lost)
-    )
+    covered = _covered_from_edge(grid, samples, paper) | _covered_within(paper, holes)
+    return np.asarray(covered | lost)
 
 
 def _covered_from_edge(grid: Grid, samples: Floats, paper: Floats) -> Mask:

@@ -131,10 +131,10 @@ def _half_open(openness: Floats) -> Mask:
     """A good part of the site is like a hole, with no ink around: a hanging chad, perhaps."""
     like = (openness[2:7, 1:4] > 0.65) & (openness[2:7, 1:4] < 1.3)
     level = np.logical_and.reduce(like, 1)
-    return np.asarray(
-        ((level[:-1] & level[1:]).any(0) | like.all(0).any(0))
-        & (ranked(openness[~_INNER], 0.75, axis=0) < 0.3)
-    )
+    # A ruled line goes on above and below.
+    upright = like.all(0) & (np.minimum(openness[1, 1:4], openness[7, 1:4]) < 0.5)
+    clean = ranked(openness[~_INNER], 0.75, axis=0) < 0.3
+    return np.asarray(((level[:-1] & level[1:]).any(0) | upright.any(0)) & clean)
 
 
 def _between_columns(openness: Floats, holes: Holes) -> Mask:

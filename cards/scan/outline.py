@@ -10,7 +10,7 @@ from PIL import Image
 
 from cards.scan.regions import Floats, Mask, Regions, dilate, erode
 
-THUMBNAIL = 400
+THUMBNAIL = 330
 """Outlines are sought in a copy whose long side is about this many pixels."""
 
 
@@ -42,8 +42,8 @@ def outlines(image: Image.Image) -> Iterator[Outline]:
         # Closing the mask keeps ruled lines from cutting the card in pieces.
         regions = Regions.of(erode(dilate(mask)))
         areas = regions.areas()
-        for region in np.argsort(-areas)[:2]:
-            corners = _corners(regions.mask(region)) if areas[region] > 400 else None
+        for region in np.argsort(-areas)[:2].tolist():
+            corners = _corners(regions.mask(region)) if areas[region] > 300 else None
             if corners is not None and not any(_same(corners, other) for other in seen):
                 seen.append(corners)
                 yield Outline(corners * factor, 2.5 * factor)
@@ -66,7 +66,8 @@ def _masks(thumbnail: Image.Image) -> Iterator[Mask]:
     yield unlike_ground > _otsu(unlike_ground) / 2
 
     # The card's outline alone is a patch too, and uneven light does not move it.
-    steepness = np.max([dilate(channel) - erode(channel) for channel in colours], 0)
+    steepness = np.pad(np.abs(colours[:, 2:] - colours[:, :-2]).max(0), ((1, 1), (0, 0)))
+    steepness[:, 1:-1] += np.abs(colours[..., 2:] - colours[..., :-2]).max(0)
     yield steepness > 5 + 2 * np.median(steepness[::4, ::4])
 
     height, width = grey.shape
@@ -103,6 +104,9 @@ def _otsu(values: NDArray[Any]) -> int:
 
 def _corners(patch: Mask) -> Floats | None:
     """Where the patch's four main sides meet. Cut corners, clips and fingers are passed over."""
+    in_corners = np.count_nonzero(patch[:: len(patch) - 1, :: patch.shape[1] - 1])
+    if in_corners >= 3 and max(patch.shape) < 1.9 * min(patch.shape):
+        return None  # The ground, and not a card that fills the picture.
     rim = _rim(patch)
     lines = _straight_stretches(rim)
     if len(lines) < 4:
@@ -112,7 +116,10 @@ def _corners(patch: Mask) -> Floats | None:
     choices = [turn > 0.7, facing < -0.8, turn < -0.7]
     if not all(choice.any() for choice in choices):
         return None
-    corners = meeting_points(lines[[0, *(int(choice.argmax()) for choice in choices)]])
+    lines = lines[[0, *(int(choice.argmax()) for choice in choices)]]
+    if (np.abs(rim @ lines[:, :2].T + lines[:, 2]).min(1) < 2).mean() < 0.6:
+        return None
+    corners = meeting_points(lines)
     sides = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
     if sides[0] + sides[2] < sides[1] + sides[3]:
         corners, sides = np.roll(corners, 1, 0), np.roll(sides, 1)
