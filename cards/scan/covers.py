@@ -23,7 +23,7 @@ def _covered_from_edge(grid: Grid, samples: Floats, paper: Floats) -> Mask:
     """Outermost sites under a finger or clip, which hides the card's edge as no shadow does."""
     covered = np.zeros(paper.shape[1:], np.bool_)
     usual = ranked(paper.reshape(3, -1))[:, None]
-    depths = np.array([-0.06, 0.06])[:, None]
+    depths = np.array([-0.1, 0.06])[:, None]
     # The corners are left out, since they may be cut or rounded.
     columns, rows = COLUMN_CENTRES[1:-1], ROW_CENTRES[1:-1]
     for sites, outer_part, x, y in (

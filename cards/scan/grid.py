@@ -68,7 +68,7 @@ class Grid:
 def fit_grid(view: View, marks: Marks) -> Grid | None:
     """The grid on which most of the marks lie, if there is one."""
     open_sides = _open_sides(view, marks)
-    down, rows_certain = _best_fit(DOWN, marks.y, open_sides[[0, 2]])
+    down, lead = _best_fit(DOWN, marks.y, open_sides[[0, 2]])
     across, columns_certain = _fit_across(view, marks, down, open_sides[[3, 1]])
     rows = _numbers(DOWN, marks.y, down).clip(0, len(ROW_CENTRES) - 1)
     columns = _numbers(ACROSS, marks.x, across).clip(0, len(COLUMN_CENTRES) - 1)
@@ -88,22 +88,22 @@ def fit_grid(view: View, marks: Marks) -> Grid | None:
         correction += np.linalg.solve(used.T @ used + ridge, used.T @ misses[good])
     if good.mean() < 0.5:
         return None
-    certain = rows_certain and columns_certain
+    certain = lead > CLEAR_LEAD and columns_certain
     return Grid(view, correction, rows[good], columns[good], true[~good] + misses[~good], certain)
 
 
 def _fit_across(view: View, marks: Marks, down: Floats, ends_open: Mask) -> tuple[Floats, bool]:
     """The best fit of the columns, and whether it is certain. Printed digits settle a doubt."""
-    fit, alone = _best_fit(ACROSS, marks.x, ends_open)
+    fit, lead = _best_fit(ACROSS, marks.x, ends_open)
     out_of_place = np.abs(fit[:2]) > COLUMN_PITCH / 2
-    if out_of_place.any() or not alone:
+    if np.abs(fit).max() > 0.03 or lead < 2.5 * CLEAR_LEAD:
         printed = _printed_columns(view, down)
         if len(printed) == len(COLUMN_CENTRES):
             shifts = _shifts(ACROSS, printed).T
             return np.linalg.lstsq(shifts, COLUMN_CENTRES - printed)[0], True
     # Columns can be counted from one end only if that end is in plain view.
     anchored = not out_of_place.any() or ((out_of_place != ends_open).all() and ends_open.any())
-    return fit, bool(alone and anchored and _ends_are_card(view))
+    return fit, bool(lead > CLEAR_LEAD and anchored and _ends_are_card(view))
 
 
 def _terms(x: ArrayLike, y: ArrayLike) -> Floats:
@@ -160,8 +160,8 @@ def _numbers(axis: Axis, seen: Floats, fit: Floats) -> Integers:
     return np.asarray(np.rint(places), int)
 
 
-def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, bool]:
-    """The likeliest fit, and whether all fits that number the marks otherwise are far behind."""
+def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, float]:
+    """The likeliest fit, and its lead over all fits that number the marks otherwise."""
     some = np.sort(seen)[np.linspace(0, len(seen) - 1, min(len(seen), 40)).astype(int)]
     shifts, turn = _shifts(axis, some), 2j * np.pi / axis.pitch
     near = np.exp(turn * (some - axis.centres[0] + axis.hidden[:, None] * shifts[0]))
@@ -169,7 +169,8 @@ def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, bool]:
     warp = np.exp(turn * (axis.warps @ shifts[2:]))
     in_step = (far @ (near[..., None] * warp.T)).real / len(some)
     # Neighbouring holes share their errors, so many holes are not much surer than a few.
-    odds = in_step * min(25, 6 * len(some)) - ((axis.warps / (0.02, 0.035)) ** 2).sum(1) / 2
+    bending = ((axis.warps / (0.02, 0.035)) ** 2).sum(1) / 2
+    odds = in_step * min(25, 6 * len(some)) - bending
     odds -= _cost(axis, ends_open[0])[:, None, None] + _cost(axis, ends_open[1])[:, None]
     a, b, c = likely = np.nonzero(odds > odds.max() - 9)
     fits = np.column_stack([axis.hidden[a], axis.hidden[b], axis.warps[c]])
@@ -177,7 +178,8 @@ def _best_fit(axis: Axis, seen: Floats, ends_open: Mask) -> tuple[Floats, bool]:
     scores = odds[likely] - 6 * ((numbers < 0) | (numbers >= len(axis.centres))).sum(1)
     best = scores.argmax()
     rivals = (numbers != numbers[best]).mean(1) > 0.1
-    return fits[best], bool((scores[rivals] < scores[best] - CLEAR_LEAD).all())
+    # Enough bending can make a wrong numbering fit, so it counts against the lead once more.
+    return fits[best], float(scores[best] - scores[rivals].max(initial=-99) - bending[c[best]])
 
 
 def _cost(axis: Axis, is_open: bool) -> Floats:

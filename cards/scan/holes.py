@@ -7,7 +7,7 @@ import numpy as np
 
 from cards.card import Holes
 from cards.errors import InputError
-from cards.geometry import COLUMN_CENTRES, ROW_CENTRES
+from cards.geometry import COLUMN_CENTRES, COLUMN_PITCH, ROW_CENTRES
 from cards.scan.covers import covered_sites
 from cards.scan.grid import Grid
 from cards.scan.marks import Look, hue
@@ -70,7 +70,7 @@ def read_holes(grid: Grid, look: Look) -> Reading:
         "something covers the card, or it is lost against the ground": ~holes & covered,
         "glare or deep shadow could hide a hole": ~holes & washed_out,
         _UNCLEAR: ~holes & unclear,
-        "a hole is out of line": _out_of_line(grid, holes),
+        "a hole is out of line": _out_of_line(grid, holes) | _in_margin(grid, middle, paper),
     }
     inked = (change.mean(0) < -0.15).any((0, 1))[~dilate(holes, 1, 3)]
     printed = bool(inked.sum() > 0.12 * inked.size)
@@ -159,7 +159,7 @@ def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
     # Over the border between two colours, a hole is part lighter and part darker than the card.
     unlike = np.abs(change).max(0)
     within, without = ranked(unlike[_INNER], 0.3, axis=0), ranked(unlike[~_INNER], 0.75, axis=0)
-    mixed = (inner[:, -3].max(0) > 0.06 + without) & (within > 0.05 + 2 * without)
+    mixed = (inner[:, -4].max(0) > 0.08 + without) & (within > 0.05 + 2 * without)
     return (gap.max(0) > 0.1) | mixed, even.any(0)
 
 
@@ -189,6 +189,18 @@ def _like_nearest_hole(middle: Floats, paper: Floats, holes: Holes, asked: Mask)
         contrast = distance(paper[:, asked], through)
         alike[asked] = distance(middle[:, asked], through) < 0.25 * contrast
     return alike
+
+
+def _in_margin(grid: Grid, middle: Floats, paper: Floats) -> Mask:
+    """End sites with a hole beyond them, which shows that the columns were miscounted."""
+    through = ranked(middle[:, grid.rows, grid.columns])[:, None, None]
+    x = COLUMN_CENTRES[[0, -1]] + (-COLUMN_PITCH, COLUMN_PITCH)
+    y = ROW_CENTRES[:, None] + np.array([-0.035, 0, 0.035, -0.11, 0.11])[:, None, None]
+    limit = 0.3 * distance(paper[..., [0, -1]], through)
+    like = distance(grid.colours(x, y), through[..., None]) < limit
+    sites = np.zeros(paper.shape[1:], np.bool_)
+    sites[:, [0, -1]] = like[:3].all(0) & ~like[3:].any(0)
+    return sites
 
 
 def _name_columns(columns: Mask) -> str:

@@ -50,7 +50,8 @@ def find_marks(view: View) -> Iterator[Marks]:
     ground = ranked(view.colours(*beside_edges([-0.06])).reshape(3, -1))
     channel = np.abs(ground - paper).argmax()
     contrast = float((ground - paper)[channel] / (np.maximum(ground, paper)[channel] + 8))
-    signal = _relief(raster[channel]) * (1 if contrast > 0 else -1)
+    lamp = int(ground[channel]) if contrast > 0.6 else 0
+    signal = _relief(raster[channel], lamp) * (1 if contrast > 0 else -1)
     if abs(contrast) > 2 * FAINTEST:
         # Thin strokes of print or pen do not survive the erosion, and holes do.
         solid = erode(np.minimum(signal, 2.1 * abs(contrast) - signal))
@@ -74,8 +75,8 @@ def hue(colours: Floats) -> Floats:
     return np.asarray(250 * (colours + 4) / (colours.sum(0) + 12))
 
 
-def _relief(shades: NDArray[np.uint8]) -> Floats:
-    return relief(np.ascontiguousarray(shades), DOWN // 4, ACROSS // 3)
+def _relief(shades: NDArray[np.uint8], lamp: int = 0) -> Floats:
+    return relief(np.ascontiguousarray(shades), DOWN // 4, ACROSS // 3, lamp)
 
 
 def _clearest(look: Look, signal: Floats) -> Marks:

@@ -113,7 +113,7 @@ def _corners(patch: Mask) -> Floats | None:
         return None
     facing = lines[:, :2] @ lines[0, :2]
     turn = lines[:, :2] @ (lines[0, 1], -lines[0, 0])
-    choices = [turn > 0.7, facing < -0.8, turn < -0.7]
+    choices = [turn > 0.65, facing < -0.75, turn < -0.65]
     if not all(choice.any() for choice in choices):
         return None
     lines = lines[[0, *(int(choice.argmax()) for choice in choices)]]
@@ -128,7 +128,7 @@ def _corners(patch: Mask) -> Floats | None:
     if (
         not 1.45 < (sides[0] + sides[2]) / (sides[1] + sides[3] + 1e-9) < 3.8
         or not 0.6 * abs(area) < _area_within(rim) < 1.5 * abs(area)
-        or (sides < 0.55 * np.roll(sides, 2)).any()
+        or (sides < 0.45 * np.roll(sides, 2)).any()
     ):
         return None
     # Clockwise, so that the straightened card is never a mirror image of the picture.

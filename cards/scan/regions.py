@@ -115,10 +115,11 @@ def ranked(values: NDArray[Any], share: float = 0.5, axis: int = -1) -> Floats:
     return np.asarray(np.sort(values.astype(np.float32), axis).take(place, axis))
 
 
-def relief(grey: NDArray[Any], height: int, width: int) -> Floats:
+def relief(grey: NDArray[Any], height: int, width: int, lamp: int = 0) -> Floats:
     """How much lighter (to +1) or darker (to -1) each pixel is than the paper around it.
 
-    The paper is the median of blocks of the given size, so uneven light cancels out.
+    The paper is the median of blocks of the given size, so uneven light cancels out. Against a
+    lamp the paper may be black, so differences are shares of the lamp's brightness instead.
     """
     picture = Image.fromarray(grey)
     rows, columns = -(-picture.height // height), -(-picture.width // width)
@@ -126,4 +127,6 @@ def relief(grey: NDArray[Any], height: int, width: int) -> Floats:
     blocks = samples.reshape(rows, 7, columns, 7).swapaxes(1, 2).reshape(rows, columns, -1)
     medians = Image.fromarray(ranked(blocks).astype(np.uint8))
     paper = np.asarray(medians.resize(picture.size, Image.Resampling.BILINEAR))
-    return np.asarray((grey.astype(np.float32) - paper) / (np.maximum(grey, paper) + np.float32(8)))
+    return np.asarray(
+        (grey.astype(np.float32) - paper) / (np.maximum(grey, paper).clip(lamp) + np.float32(8))
+    )

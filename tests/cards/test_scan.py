@@ -123,6 +123,14 @@ def test_a_jig_that_hides_the_margins_does_not_shift_the_columns(hidden):
     assert scan_card(lay(in_jig(cut_out(STATEMENT), *hidden))) == STATEMENT
 
 
+@pytest.mark.parametrize("back", [False, True])
+def test_a_rail_the_colour_of_the_ground_does_not_shift_the_field(back):
+    card = punch_stimulus(SQUARE, "3")
+    hidden = {"right" if back else "left": 0.125}
+    result = outcome(lay(in_jig(cut_out(card, back), **hidden, colour=GROUNDS["black"])))
+    assert result == card or (back and isinstance(result, str))
+
+
 def test_columns_are_not_guessed_when_both_ends_of_an_unprinted_card_are_hidden():
     picture = lay(in_jig(cut_out(STATEMENT, back=True), left=0.1, right=0.1))
     assert "cannot be counted" in outcome(picture)
