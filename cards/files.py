@@ -1,7 +1,7 @@
 """Reading users' files within a limit, and writing them whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +9,13 @@ from tempfile import TemporaryDirectory
 from cards.errors import InputError
 
 MEGABYTE = 1_000_000
+
+Progress = Callable[[int, int], None]
+"""Told (done, total) as long work goes on."""
+
+
+def unwatched(done: int, total: int) -> None:
+    """The Progress for when nobody is looking."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -55,6 +62,8 @@ def new_file(path: Path, force: bool = False) -> Iterator[Path]:
         with TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
             scratch = Path(folder, path.name)
             yield scratch
+            with scratch.open("rb+") as written:  # Or a power cut could leave it empty.
+                os.fsync(written.fileno())
             scratch.replace(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error

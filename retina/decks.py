@@ -1,7 +1,7 @@
 """Loading a deck: each file goes through the card reader or the camera, and gets its label."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Literal
@@ -11,6 +11,7 @@ from PIL import Image
 from cards.card import Card
 from cards.deck_files import DECK_FORMATS, MOST_CARDS, parse_deck
 from cards.errors import InputError
+from cards.files import Progress, unwatched
 from cards.images import open_image
 from cards.scan import scan_card
 from retina.camera import photograph, shows_marked_card
@@ -25,12 +26,9 @@ from retina.folders import DeckFile, files_of, label_of
 
 ReadAs = Literal["punched", "picture"] | None
 """How to read an image. With None, whatever is not a punched card is a picture."""
-Progress = Callable[[int, int], None]
 
 
-def load_deck(
-    path: Path, progress: Progress = lambda done, total: None, read_as: ReadAs = None
-) -> list[Stimulus]:
+def load_deck(path: Path, progress: Progress = unwatched, read_as: ReadAs = None) -> list[Stimulus]:
     """The stimuli in a folder, a ZIP, a deck file or one image: all of them, or an InputError."""
     # An unpunched card, such as an empty line at the end of a text deck, holds nothing to learn.
     deck = [one for one in load_cards(Path(path), progress, read_as) if one.card != Card()]

@@ -31,12 +31,11 @@ _PLAIN_WORDS = {
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
-    except RecursionError as error:
-        raise InputError(f"{path}: not valid TOML: nested too deeply") from error
     if not table:
         raise InputError(f"{path}: the file has no settings in it")
     return table
@@ -89,7 +88,7 @@ def _tidy_table(
         name = tidy_key(key)
         if name not in fields and name in outer:
             # A line added at the end of a file falls into its last table.
-            raise InputError(f"{key} is under the heading [{where}]; move it above that heading")
+            raise InputError(f"{key} is under the heading [{where}]; in a file, move it above that")
         if name not in fields:
             raise InputError(f"unknown setting {prefix + key!r}; {suggest(name, fields)}")
         if name in tidied:
@@ -101,6 +100,7 @@ def _tidy_table(
 def _plainly(message: str) -> str:
     problem, _, place = message.partition(" - at ")
     message = f"{place}: {problem}" if place else problem
+    message = re.sub(r"\[(\d+)\](?=[.`])", lambda index: f" no. {int(index[1]) + 1}", message)
     for jargon, words in _PLAIN_WORDS.items():
         message = message.replace(jargon, words)
     return message

@@ -55,3 +55,10 @@ for words in [
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a checkout")
+def test_nothing_else_stands_at_the_top_level():
+    files = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    names = {file.split("/")[0] for file in files if not file.startswith(".")}
+    assert names == {"cards", "retina", "simulator", "tests", "docs", "pyproject.toml", "README.md"}

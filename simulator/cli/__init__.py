@@ -8,6 +8,7 @@ import argparse
 import importlib
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -40,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if argv is None:  # Being told to stop should tidy up, as Ctrl+C does.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -53,6 +56,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has gone; keep Python from complaining as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        where = printable(str(error.filename or "output"))
+        print(f"perceptron: {where}: {error.strerror}", file=sys.stderr)
+        return 2
     return status
 
 

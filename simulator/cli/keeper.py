@@ -10,6 +10,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -84,8 +85,13 @@ def in_public(log: Path | None) -> Iterator[None]:
 
 def watchdog() -> Callable[[], None]:
     """Gives a pulse. A child that misses it for long is ended, and so started again."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    return lambda: faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=nowhere)
+    nowhere, ticks = os.open(os.devnull, os.O_WRONLY), count()
+
+    def pulse() -> None:
+        if next(ticks) % 30 == 0:  # Each winding starts a thread.
+            faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=nowhere)
+
+    return pulse
 
 
 def note(log: Path | None, line: str) -> None:

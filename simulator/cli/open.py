@@ -1,13 +1,17 @@
 """perceptron open: the machine on screen."""
 
 import argparse
+import time
+from contextlib import suppress
 from pathlib import Path
 
+from cards.errors import InputError
 from cards.files import check_free
 from simulator.cli import options
-from simulator.cli.output import add_force, say
+from simulator.cli.output import add_force
 from simulator.cli.screen import add_look, need_terminal, show
 from simulator.experiments.run import Run
+from simulator.experiments.session import Session
 from simulator.replay import mark1
 
 
@@ -15,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_experiment(parser, default="left-right")
     options.add_decks(parser)
     options.add_machine(parser)
-    parser.add_argument("--record", type=Path, metavar="FILE", help="save a recording on quitting")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="record as it goes")
     add_force(parser)
     add_look(parser)
 
@@ -28,15 +32,44 @@ def main(args: argparse.Namespace) -> int:
     if args.machine == "704":
         from simulator.ui.console.panel import ConsolePanel
 
-        status = show(args, ConsolePanel(run))
-        results = [run.complete("704")] if args.record else []
-    else:
-        from simulator.ui.mark1.panel import Mark1Panel
+        panel = ConsolePanel(run)
+        if args.record:  # Nothing at the console changes the job, so it is recorded whole.
+            mark1.save(args.record, [run.until(0).complete("704")], args.force)
+        return show(args, panel)
+    return _open_mark1(args, run)
 
-        panel = Mark1Panel(run)
-        status = show(args, panel)
-        results = panel.session.results() if args.record else []
-    if results:
-        mark1.save(args.record, results, args.force)
-        say(f"Saved {args.record}")
-    return status
+
+def _open_mark1(args: argparse.Namespace, run: Run) -> int:
+    from simulator.ui.mark1.panel import Mark1Panel
+
+    panel = Mark1Panel(run)
+    if not args.record:
+        return show(args, panel)
+    recorder = _Recorder(args.record, panel.session, args.force)
+    try:
+        return show(args, panel, recorder.keep_up)
+    finally:
+        mark1.save(args.record, panel.session.results(), force=True)
+
+
+class _Recorder:
+    """Saves as the session goes, so that a closed window or a power cut costs next to nothing."""
+
+    def __init__(self, path: Path, session: Session, force: bool) -> None:
+        mark1.save(path, session.results(), force)
+        self._path, self._session, self._saved, self._rest_until = (
+            path,
+            session,
+            session.extent,
+            0.0,
+        )
+
+    def keep_up(self) -> None:
+        start = time.monotonic()
+        if self._session.extent != self._saved and start > self._rest_until:
+            # A full disk must not end the session; the last save, on quitting, reports it.
+            with suppress(InputError):
+                mark1.save(self._path, self._session.results(), force=True)
+            self._saved = self._session.extent
+            # A long recording is slow to write, and is written less often.
+            self._rest_until = start + 20 * (time.monotonic() - start)

@@ -3,11 +3,12 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
 from cards.errors import InputError, printable
+from cards.files import Progress, unwatched
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -35,14 +36,14 @@ def say_json(value: object) -> None:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress(title: str) -> Iterator[Progress]:
     """Gives a function to call with (done, total). A bar appears only on a terminal."""
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield unwatched
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress as Bar
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -20,15 +20,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     if args.watch:
         return _watch(args)
-    summaries = []
+    summaries, refusals = [], []
     with progress("Replaying") as report:
         for done, path in enumerate(args.files):
             report(done, len(args.files))
-            summaries.append(_summary(verify(path)))
+            try:
+                summaries.append(_summary(verify(path)))
+            except InputError as error:
+                refusals.append(error)
+    if summaries and not args.json:
+        say(*(str(summary["message"]) for summary in summaries))
+    if refusals:
+        raise refusals[0]
     if args.json:
         say_json(summaries)
-    else:
-        say(*(str(summary["message"]) for summary in summaries))
     return 0 if all(summary["ok"] for summary in summaries) else 1
 
 
@@ -44,8 +49,10 @@ def _summary(replay: Replay) -> dict[str, object]:
 
 
 def _watch(args: argparse.Namespace) -> int:
-    if len(args.files) > 1 or args.json:
-        raise InputError("--watch shows one recording, and does not go with --json")
+    if len(args.files) > 1:
+        raise InputError("--watch shows one recording at a time")
+    if args.json:
+        raise InputError("--watch does not go with --json")
     need_terminal("replay FILE")
     with progress("Replaying"):
         replay = verify(args.files[0])

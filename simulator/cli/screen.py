@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from cards.errors import InputError
@@ -34,10 +35,12 @@ def look_options(args: argparse.Namespace) -> list[str]:
     return [f"--theme={args.theme}"] * bool(args.theme) + ["--reduced-motion"] * args.reduced_motion
 
 
-def show(args: argparse.Namespace, panel: "Panel") -> int:
+def show(
+    args: argparse.Namespace, panel: "Panel", each_tick: Callable[[], None] = lambda: None
+) -> int:
     from simulator.ui.app import PanelApp
     from simulator.ui.look import choose_look
 
-    app = PanelApp(panel, choose_look(args.theme, args.reduced_motion))
+    app = PanelApp(panel, choose_look(args.theme, args.reduced_motion), each_tick)
     app.run()
     return app.return_code or 0

@@ -37,6 +37,8 @@ def main(args: argparse.Namespace) -> int:
     check_plot(args)
     if args.csv:
         check_free(args.csv, args.force)
+        if args.plot and args.plot.absolute() == args.csv.absolute():
+            raise InputError("--csv and --plot need a file each")
     experiment, decks = options.chosen_experiment(args), options.chosen_decks(args)
     if args.watch:
         return _watch(args, Run(experiment, *decks), vary)
@@ -56,7 +58,7 @@ def main(args: argparse.Namespace) -> int:
         say_json({"sweeps": each} if vary else _summary(sweeps[""]))
     else:
         for name, sweep in sweeps.items():
-            _print(name, sweep)
+            _print(name, sweep, Run(sweep.experiment, *decks))
     return 0
 
 
@@ -81,7 +83,7 @@ def _summary(sweep: Sweep) -> dict[str, object]:
     }
 
 
-def _print(name: str, sweep: Sweep) -> None:
+def _print(name: str, sweep: Sweep, first: Run) -> None:
     seeds, cards = sweep.seeds, sweep.test_cards
     say(
         f"{sweep.experiment.title} {name}".strip(),
@@ -96,7 +98,7 @@ def _print(name: str, sweep: Sweep) -> None:
         say(
             f"{trial:>9}  {median:>6g}  {f'{low:.0f} to {high:.0f}':<12}  {bar.ljust(BAR + 1, '·')}"
         )
-    say("", sweep.verdict(), "")
+    say("", *first.remarks, sweep.verdict(first), "")
 
 
 def _write_csv(path: Path, sweeps: dict[str, Sweep], force: bool) -> None:

@@ -56,7 +56,7 @@ class Dealer:
         """The deck is dealt whole, then shuffled and dealt again."""
         machines, size = self._deck.shape
         first_pass, offset = divmod(start, size)
-        if self.experiment.shuffle:
+        if self.experiment.shuffle or not self.world.brought:
             passes = (offset + count - 1) // size + 1
             draws = draw(self.seeds, Stream.DECK, passes * size, skip=first_pass * size)
             order = shuffle(draws.reshape(machines, passes, size)).reshape(machines, -1)

@@ -7,9 +7,10 @@ from string import ascii_letters
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
-from cards.errors import InputError, suggest
+from cards.errors import InputError, printable, suggest
 from retina.field import SIDE
 from simulator.chance import LAST_SEED
 from simulator.mark1.memory import NOTCH, How, Rule, When
@@ -119,6 +120,7 @@ class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
         for key, value in settings.items():
             name = tidy_key(key).removeprefix("cards.")
             nested = "." in key or name in table["cards"]
+            value = value.item() if isinstance(value, np.generic) else value
             if name == "faces" and isinstance(value, str):
                 value = value.split(",")
             (table["cards"] if nested else table)[name] = value
@@ -145,5 +147,5 @@ def load_experiment(name: str | PathLike[str]) -> Experiment:
     path = experiment_path(name)
     stem = path.stem.partition("_")[2] if path.parent == BUNDLED else path.stem
     experiment = convert(read_toml(path), Experiment, path)
-    named = stem if experiment.name == Experiment().name else experiment.name
+    named = printable(stem) if experiment.name == Experiment().name else experiment.name
     return msgspec.structs.replace(experiment, name=named, title=experiment.title or named)

@@ -10,6 +10,7 @@ import numpy as np
 from simulator.experiments.dealer import check_fit, plug
 from simulator.experiments.experiment import Experiment
 from simulator.experiments.records import Change, Shown, Test, Trial, as_seen
+from simulator.experiments.world import NO_SUCH_ANSWER
 from simulator.mark1 import memory, responses
 from simulator.mark1.association import fire
 from simulator.mark1.memory import Active, Numbers, SourceSets
@@ -17,7 +18,6 @@ from simulator.mark1.plugboard import Plugboard
 
 LETTERS = ("O", "Q")
 """With no teacher, the R-unit's 0 and 1 are printed as in 1958 (New York Times, 8 July)."""
-NO_SUCH_ANSWER = "?"
 
 
 def vote(trial: int, agreed: Any) -> Any:

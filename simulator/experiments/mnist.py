@@ -144,7 +144,7 @@ def _numbers(rows: dict[int, str], separator: str) -> NDArray[Any]:
         if (cells := line.count(separator) + 1) != PIXELS + 1:
             raise InputError(f"row {number} has {cells} cells, not a label and {PIXELS} pixels")
     lines = list(rows.values())
-    kind = np.float32 if any("." in line or "e" in line.lower() for line in lines) else np.uint8
+    kind = np.float32 if any("." in line or "e" in line.lower() for line in lines) else np.int32
     try:
         return np.loadtxt(lines, kind, delimiter=separator, comments=None, ndmin=2)
     except ValueError as error:

@@ -1,6 +1,6 @@
 """An experiment on the IBM 704: punch the deck, boot it, and read the printout."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec import structs
 
 from cards.card import Card
 from cards.errors import InputError
+from cards.files import Progress, unwatched
 from retina.field import punch_stimulus
 from simulator.experiments.dealer import Dealer
 from simulator.experiments.logbook import Logbook
@@ -23,8 +24,6 @@ from simulator.ibm704.processor import IBM704
 MOST_CARDS = {"trials": 20_000, "test_cards": 10_000}
 """With more, the printout would not fit in one box of paper."""
 MOST_CHANGES = 10
-
-Progress = Callable[[int, int], None]
 
 
 class Job:
@@ -96,7 +95,7 @@ class Job:
         for number, (retina, label) in enumerate(zip(as_seen(cards), labels, strict=True), 1):
             yield punch_stimulus(retina, self.names.get(label, label), deck, before + number)
 
-    def run(self, progress: Progress = lambda done, total: None) -> IBM704:
+    def run(self, progress: Progress = unwatched) -> IBM704:
         computer = IBM704(self.deck)
         stop = computer.load_cards()
         while not stop:
@@ -138,7 +137,7 @@ def _check_count(setting: str, count: int) -> None:
         )
 
 
-def run_on_704(run: Run, progress: Progress = lambda done, total: None) -> Result:
+def run_on_704(run: Run, progress: Progress = unwatched) -> Result:
     job = Job.of(run)
     computer = job.run(progress)
     tests = job.read(computer.printer.paper, run.logbook)

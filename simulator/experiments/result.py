@@ -12,6 +12,8 @@ from simulator.experiments.records import Test, Trial, as_seen
 from simulator.mark1.association import fire
 from simulator.mark1.memory import NOTCH
 
+FEWEST_CARDS = 8
+
 Say = Callable[..., str]
 """Fills in a sentence, as `str.format` does. The screen passes one that translates first."""
 
@@ -75,16 +77,21 @@ def _judgement(machine: Machine, tests: Sequence[Test], seen: bool, say: Say) ->
     commonest = max(map(labels.count, set(labels)))
     # A handful of unseen cards can all come right by luck, so luck gets two deviations of room.
     luck = 0 if seen else 2 * (commonest * (1 - commonest / cards)) ** 0.5
-    if len({test.response for test in tests}) == 1 and commonest < cards:
+    if commonest == cards:
+        return say("The test cards all have one label, so they cannot show what it has learned.")
+    if not seen and (cards < FEWEST_CARDS or commonest + luck >= right >= 0.8 * cards):
+        return say("So few test cards cannot tell learning from luck.")
+    if len({test.response for test in tests}) == 1:
         return say("It gives every card the same answer, so it has learned nothing.")
     if right <= commonest + luck:
-        if right >= 0.8 * cards and not seen:
-            return say("So few test cards cannot tell learning from luck.")
         return say("Guessing could do as well: it has not learned.")
     if right < (cards if seen else 0.9 * cards):
         return say("It has learned something, but still makes mistakes.")
     if machine.untaught:
-        q, o = (machine.meaning(letter).upper() for letter in reversed(LETTERS))
+        labels = [
+            machine.meaning(letter).replace("{", "{{").replace("}", "}}") for letter in LETTERS
+        ]
+        o, q = (say(label).upper() for label in labels)
         return say("With no teacher, it has come to print Q for {q} and O for {o}.", q=q, o=o)
     return say("It has learned.")
 
@@ -112,6 +119,11 @@ def obstacle(machine: Machine, tests: Sequence[Test], say: Say = str.format) -> 
             "Raise the threshold."
         )
     firing = float(np.mean([test.fired for test in tests]))
+    if firing < 10 * machine.r_units and plugboard.pulled.any():
+        return say(
+            "So many A-units are out that only about {firing} fire for a card.",
+            firing=round(firing),
+        )
     if firing < 10 * machine.r_units:
         return say(
             "Its A-units are almost silent: about {firing} fire for a card. "

@@ -1,6 +1,6 @@
 """A run: one machine, its deck and its logbook."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Self
@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from cards.card import Card
+from cards.files import Progress, unwatched
 from retina.field import Retina, Stimulus, punch_stimulus
 from simulator.experiments.dealer import Dealer, Hand, plug
 from simulator.experiments.experiment import Experiment
@@ -96,7 +97,7 @@ class Run(History):
     def complete(
         self,
         computer: str = "mark1",
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        progress: Progress = unwatched,
     ) -> Result:
         """Run to the end, and test."""
         if computer == "704":

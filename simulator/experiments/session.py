@@ -146,10 +146,19 @@ class Session:
         new = old.changed(settings)
         fixed = set(new.__struct_fields__) - LIVE_SETTINGS
         if any(getattr(new, name) != getattr(old, name) for name in fixed):
-            self.start(Run(new, *self.run.decks))
+            self.restart(settings)
         elif new != old:
             check_fit(new, len(self.machine.labels))
             self._branch().change(settings)
+
+    def restart(self, settings: Mapping[str, Any]) -> None:
+        self.start(Run(self.machine.experiment.changed(settings), *self.run.decks))
+
+    @property
+    def extent(self) -> tuple[int, ...]:
+        """Differs whenever there is something new to record."""
+        logbook = self.history.logbook
+        return id(logbook), len(logbook.trials), sum(map(len, logbook.acts.values()))
 
     def start(self, history: History) -> None:
         logbook = self.history.logbook

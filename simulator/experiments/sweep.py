@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,8 @@ from simulator.chance import LAST_SEED
 from simulator.experiments.dealer import Dealer, Hand, check_fit
 from simulator.experiments.experiment import Experiment
 from simulator.experiments.machine import vote
-from simulator.experiments.result import Say
+from simulator.experiments.result import Say, obstacle
+from simulator.experiments.run import Run
 from simulator.experiments.world import World, make_world
 from simulator.mark1 import memory, responses
 from simulator.mark1.association import fire
@@ -56,8 +58,13 @@ class Sweep:
         """The 5th, 50th and 95th percentiles of the curve, in per cent of the test cards."""
         return self.percentile((5, 50, 95)) * 100 / self.test_cards
 
-    def verdict(self, say: Say = str.format) -> str:
+    def verdict(self, first: Run, say: Say = str.format) -> str:
+        """`first` is a run of the same experiment, which can tell why none of them learns."""
         final = self.scores[:, -1]
+        if 10 * final.max() < 9 * self.test_cards and (
+            reason := obstacle(first.machine, first.test(), say)
+        ):
+            return reason
         return say(
             "The middle machine gets {median:g} of {cards}; the worst {worst}, the best {best}. "
             "{share:.1%} of them get nine cards in ten or more.",
@@ -90,13 +97,13 @@ def sweeping(
 
     Bad settings are refused at once, before any is computed.
     """
-    if not 1 <= machines <= MOST_MACHINES:
-        raise InputError(f"machines must be from 1 to {MOST_MACHINES:,}")
-    if experiment.seed + machines - 1 > LAST_SEED:
+    if not (isinstance(machines, Integral) and 1 <= int(machines) <= MOST_MACHINES):
+        raise InputError(f"machines must be a whole number from 1 to {MOST_MACHINES:,}")
+    if experiment.seed + int(machines) - 1 > LAST_SEED:
         raise InputError(f"seed: the last machine's would be above {LAST_SEED}")
     world = make_world(experiment, deck, test_deck)
     check_fit(experiment, len(world.labels))
-    return _sweeping(experiment, world, range(experiment.seed, experiment.seed + machines))
+    return _sweeping(experiment, world, range(experiment.seed, experiment.seed + int(machines)))
 
 
 def _sweeping(experiment: Experiment, world: World, seeds: range) -> Iterator[Sweep]:

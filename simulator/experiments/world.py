@@ -21,6 +21,9 @@ Rows = NDArray[np.intp]
 FEW = 64
 """A world with fewer pictures than this is learned whole, and scored on seen cards."""
 SPECKLED_PICTURES = 2000
+MOST_PICTURES = 20_000
+NO_SUCH_ANSWER = "?"
+"""The response when the R-units show a number that no label has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class World:
     """How many test cards each label gets."""
     seen: bool = False
     """The test uses the training cards."""
+    brought: bool = False
+    """The training cards are the user's, so their order may mean something."""
     remark: str = ""
     """What users should know of how their cards were shared out."""
 
@@ -48,8 +53,12 @@ def make_world(
 ) -> World:
     own = _own_world(experiment.cards, experiment.test_cards)
     if test_deck is not None:
-        return _with_test_deck(own, deck, test_deck)
-    return own if deck is None else _from_deck(own, deck, experiment.test_cards)
+        world = _with_test_deck(own, deck, test_deck)
+    else:
+        world = own if deck is None else _from_deck(own, deck, experiment.test_cards)
+    if NO_SUCH_ANSWER in world.labels:
+        raise InputError(f"{NO_SUCH_ANSWER} cannot be a label: it stands for no answer")
+    return replace(world, brought=deck is not None)
 
 
 def _key(stimulus: Stimulus) -> bytes:
@@ -148,6 +157,11 @@ def _pictures(cards: Cards, sizes: range) -> shapes.Pictures:
 def _varied(pictures: shapes.Pictures, cards: Cards) -> list[Stimulus]:
     """Every shift of every picture, then speckled copies; the same for every seed."""
     moves = list(product(range(-cards.shift, cards.shift + 1), repeat=2))
+    if (count := len(moves) * sum(map(len, pictures.values()))) > MOST_PICTURES:
+        raise InputError(
+            f"cards: these settings make {count:,} pictures, and the limit is {MOST_PICTURES:,}; "
+            "use a smaller shift or fewer sizes"
+        )
     stimuli = [
         Stimulus(shapes.shifted(retina, *move) if any(move) else retina, label)
         for label, retinas in pictures.items()
@@ -198,11 +212,12 @@ def _from_deck(own: World, deck: Sequence[Stimulus], test_cards: int) -> World:
         others = [stimulus for stimulus in others if stimulus.label in labels]
         if len({stimulus.label for stimulus in others}) == len(labels):
             return _apart(labels, list(deck), others, test_cards)
-    stimuli = _distinct(deck)
+    # A card that is there twice cannot be held out, so a deck made of repeats is thinned first.
+    stimuli = list(deck) if 2 * len(_unambiguous(deck)) > len(deck) else _distinct(deck)
     world = _world(labels, stimuli, range(len(stimuli)), _unambiguous(stimuli), test_cards, 4)
     if not any(world.quotas):
         return replace(_seen(labels, stimuli), remark="The deck is too small to hold any card out.")
-    remark = f"{sum(world.quotas)} of the deck's {len(stimuli)} different cards are held out."
+    remark = f"{sum(world.quotas)} of the deck's {len(stimuli)} cards are held out."
     return replace(world, remark=remark)
 
 
@@ -216,12 +231,12 @@ def _with_test_deck(
             raise InputError(f"{stimulus.name}: no training card has the label {stimulus.label!r}")
     training = [own.stimuli[row] for row in own.training] if deck is None else list(deck)
     if deck is None and not own.seen:
-        training = _unlike(training, test_deck) or training
-    unseen = _unlike(test_deck, training)
+        training = _unlike(training, test_deck)
+        if gone := set(labels) - {stimulus.label for stimulus in training}:
+            raise InputError(f"the test deck has every {min(gone)!r} card, leaving none to train")
+    unseen = _unlike(_distinct(test_deck), training)
     if not unseen:
-        return replace(_apart(labels, training, list(test_deck), len(test_deck)), seen=True)
+        return replace(_apart(labels, training, _distinct(test_deck), len(test_deck)), seen=True)
     repeats = len(test_deck) - len(unseen)
-    remark = (
-        f"{repeats} test card(s) that are also training cards were left out." if repeats else ""
-    )
+    remark = f"{repeats} test card(s) that repeat another card were left out." if repeats else ""
     return replace(_apart(labels, training, unseen, len(unseen)), remark=remark)

@@ -65,7 +65,8 @@ class IBM704:
     def report(self) -> str:
         return (
             f"A real 704 would have taken about {duration(self.seconds)} "
-            f"(instructions: {self.instructions:,}; cards read: {self.reader.cards_read:,}; "
+            f"(instructions: {self.instructions:,}; cards read: {self.reader.cards_read:,} "
+            f"of {sum(map(bool, self.reader.deck)):,}; "
             f"lines printed: {len(self.printer.paper):,})."
         )
 

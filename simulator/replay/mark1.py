@@ -93,6 +93,8 @@ def recompute(setup: Setup, lines: Sequence[Line]) -> tuple[list[Line], History]
 def check_inputs(setup: Setup, lines: Sequence[Line]) -> None:
     labels = {*setup.labels, None}
     for line in lines:
+        if type(line) is Test and line.label not in labels:
+            raise InputError(f"test card {line.number}: its label is not among the header's labels")
         if type(line) is Trial and not (line.label in labels and line.taught in labels):
             raise InputError(f"trial {line.number}: its label is not among the header's labels")
         if type(line) is Change and (fixed := set(line.settings) - LIVE_SETTINGS):

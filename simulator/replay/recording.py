@@ -26,6 +26,7 @@ FORMAT = "mark1-perceptron recording"
 VERSION = 1
 LARGEST = 500 * MEGABYTE
 
+_UNREADABLE = msgspec.MsgspecError, ValueError, RecursionError
 _MODULES = {"mark1": "mark1", "704": "ibm704", "neuron": "neuron"}
 
 
@@ -53,8 +54,6 @@ class Part:
     machine: str
     setup: Struct
     lines: list[Any] = field(default_factory=list)
-    first_line: int = 1
-    """Where its header is in the file."""
     end: End | None = None
 
 
@@ -67,7 +66,10 @@ def write(path: Path, parts: Sequence[Part], force: bool = False) -> None:
     with new_file(path, force) as scratch, scratch.open("wb") as file:
         for number, part in enumerate(parts, 1):
             header = _Header(FORMAT, VERSION, part.machine, number, len(parts), part.setup)
-            file.write(encoder.encode_lines([header, *part.lines, End(len(part.lines))]))
+            try:
+                file.write(encoder.encode_lines([header, *part.lines, End(len(part.lines))]))
+            except UnicodeEncodeError as error:
+                raise InputError(f"{path}: the name {error.object!r} is not UTF-8") from error
 
 
 def read(path: Path) -> tuple[list[Part], bool]:
@@ -78,28 +80,31 @@ def read(path: Path) -> tuple[list[Part], bool]:
     parts: list[Part] = []
     promised = 1
     for number, line in numbered:
-        if parts and number == len(lines) and not _is_json(line):
+        if 0 < len(parts) < promised and number == len(lines) and _is_cut(line):
             return parts, False
         header = _read_header(line, f"{path}, line {number}")
-        promised = header.parts - header.part + len(parts) + 1
-        parts.append(_read_part(header, number, numbered, path, len(lines)))
+        if not header.parts >= header.part == len(parts) + 1:
+            raise InputError(f"{path}, line {number}: part {len(parts) + 1} should begin here")
+        promised = header.parts
+        parts.append(_read_part(header, numbered, path, len(lines)))
     if not parts:
         raise InputError(f"{path}: the file is empty, not a recording")
     return parts, parts[-1].end is not None and len(parts) >= promised
 
 
-def _is_json(line: bytes) -> bool:
+def _is_cut(line: bytes) -> bool:
+    """Whether it is the beginning of a line, as a power cut leaves one."""
     try:
         msgspec.json.decode(line)
-    except (ValueError, RecursionError):
-        return False
-    return True
+    except _UNREADABLE:
+        return line.startswith(b"{")
+    return False
 
 
 def _read_header(line: bytes, where: str) -> _Header:
     try:
         stamp = msgspec.json.decode(line, type=_Stamp)
-    except (ValueError, RecursionError) as error:
+    except _UNREADABLE as error:
         if FORMAT.encode() in line[:100]:
             raise InputError(f"{where}: the recording's header is incomplete or damaged") from error
         raise InputError(f"{where}: not the header of a recording") from error
@@ -115,21 +120,21 @@ def _read_header(line: bytes, where: str) -> _Header:
         if header.machine not in _MODULES:
             raise InputError(f"no machine {header.machine!r}")
         header.setup = msgspec.convert(header.setup, module_for(header.machine).Setup)
-    except (ValueError, RecursionError) as error:
+    except _UNREADABLE as error:
         raise InputError(f"{where}: the header is damaged: {error}") from error
     return header
 
 
 def _read_part(
-    header: _Header, first: int, numbered: Iterator[tuple[int, bytes]], path: Path, last: int
+    header: _Header, numbered: Iterator[tuple[int, bytes]], path: Path, last: int
 ) -> Part:
-    part = Part(header.machine, header.setup, first_line=first)
+    part = Part(header.machine, header.setup)
     decode = msgspec.json.Decoder(module_for(header.machine).Line | End).decode
     for number, line in numbered:
         try:
             record = decode(line)
-        except (ValueError, RecursionError) as error:
-            if number == last and not _is_json(line):
+        except _UNREADABLE as error:
+            if number == last and _is_cut(line):
                 break
             raise InputError(f"{path}, line {number}: damaged: {error}") from error
         if type(record) is End:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -11,11 +12,11 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from cards.errors import InputError
-from cards.files import new_file
+from cards.files import Progress, new_file
 from simulator.ui import dialogs, input_guard
 from simulator.ui.canvas import Canvas
 from simulator.ui.look import THEMES, Ink, Look
-from simulator.ui.panel import Choice, Key, Panel, Progress, paint_screen
+from simulator.ui.panel import Choice, Key, Panel, paint_screen
 from simulator.ui.paths import free_name, typed_path
 from simulator.ui.sheet import Sheet
 
@@ -39,8 +40,10 @@ class PanelApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, panel: Panel, look: Look) -> None:
-        self.look = look
+    def __init__(
+        self, panel: Panel, look: Look, each_tick: Callable[[], None] = lambda: None
+    ) -> None:
+        self.look, self._each_tick = look, each_tick
         super().__init__(ansi_color=True)
         input_guard.guard(self.driver_class)
         self.panels: list[Panel] = []
@@ -74,6 +77,7 @@ class PanelApp(App[None], inherit_bindings=False):
         if len(self.screen_stack) == 1:
             self._stale |= self.pass_time(seconds)
         self.on_idle()
+        self._each_tick()
 
     def pass_time(self, seconds: float) -> bool:
         self._notice_left -= seconds
@@ -143,6 +147,13 @@ class PanelApp(App[None], inherit_bindings=False):
 
         self.push_screen(dialogs.Question(prompt, default, answered))
 
+    def save(self, what: str, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
+        def to(name: str) -> None:
+            write(path := typed_path(name, suffix))
+            self.notice(f"Saved {path}")
+
+        self.ask(f"Save {what} as:", free_name(stem, suffix), to)
+
     def work(self, title: str, job: Callable[[Progress], T], then: Callable[[T], object]) -> None:
         dialog = dialogs.Working(title)
 
@@ -199,12 +210,10 @@ class PanelApp(App[None], inherit_bindings=False):
         self.push_screen(dialogs.Help(self.panel.about, [*self.panel.keys(), *self.host_keys()]))
 
     def _ask_picture(self) -> None:
-        self.ask("Save this screen as a PNG file:", free_name("screen", ".png"), self._save_picture)
+        self.save("this screen", "screen", ".png", self._save_picture)
 
-    def _save_picture(self, name: str) -> None:
+    def _save_picture(self, path: Path) -> None:
         from simulator.ui.picture import picture  # Pillow would slow the first frame.
 
-        path = typed_path(name, ".png")
         with new_file(path) as scratch:
             picture(self.paint()).save(scratch, "PNG")
-        self.notice(f"Saved {path}")

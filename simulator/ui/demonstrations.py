@@ -46,9 +46,13 @@ class Subject(Setup, kw_only=True, frozen=True):
     """If given, a sweep of this many."""
     vary: str = ""
 
+    @property
+    def named(self) -> int:
+        return sum(map(bool, (self.experiment, self.lesson, self.recording)))
+
     def __post_init__(self) -> None:
-        if sum(map(bool, (self.experiment, self.lesson, self.recording))) != 1:
-            raise ValueError("name exactly one of experiment, lesson and recording")
+        if self.named > 1:
+            raise ValueError("name only one of experiment, lesson and recording")
         extras = self.set or self.deck or self.test_deck or self.machines or self.vary
         if not self.experiment and (extras or self.machine != "mark1"):
             raise ValueError("set, deck, test_deck, machine, machines and vary need an experiment")
@@ -74,6 +78,8 @@ class Stock:
             self._lesson = load_lesson(beside(folder, subject.lesson))
             if self._lesson.kind == "digits":
                 raise InputError("the digits need your own files; use `perceptron neuron digits`")
+        elif not subject.recording:
+            raise InputError("name an experiment, a lesson or a recording")
         else:
             self._replay, self.standing = verify(folder / subject.recording), "recording"
             if not self._replay.ok:
@@ -171,11 +177,9 @@ class _OnMark1(Show):
         if isinstance(stop, int):
             player.go(stop)
         elif isinstance(stop, dict):
-            tested = player.finished
-            self.session.change(stop)
-            player.go(self.session.trial)
-            if tested and self.session.trial == self.session.last_trial:
-                player.finish()
+            settings = {name: value for name, value in stop.items() if name != "restart"}
+            (self.session.restart if stop.get("restart") else self.session.change)(settings)
+            player.changed(settings)
         else:
             (player.next_stage if stop == "stage" else player.finish)()
 

@@ -32,13 +32,10 @@ class KioskApp(LockedApp):
     def __init__(
         self, exhibit: Exhibit, look: Look, staff_exit: str | None, pulse: Callable[[], None]
     ) -> None:
-        """`pulse` is called every second or so for as long as all is well."""
-        super().__init__(exhibit, look)
+        """`pulse` is called at every tick for as long as all is well."""
+        super().__init__(exhibit, look, pulse)
         self.exhibit, self.closed_by_staff = exhibit, False
-        self._staff_exit, self._typed, self._pulse = (staff_exit or "").lower(), "", pulse
-
-    def on_mount(self) -> None:
-        self.set_interval(2, self._pulse)
+        self._staff_exit, self._typed = (staff_exit or "").lower(), ""
 
     def on_mouse_down(self) -> None:
         self.act(self.exhibit.touch)

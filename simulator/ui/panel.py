@@ -1,17 +1,23 @@
 """What every screen is, and the header and footer that go round it."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
+from cards.files import Progress
 from simulator.ui.canvas import BOLD, Canvas, Rect
 from simulator.ui.look import Ink, Look
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
 
 SMALLEST = 80, 24
 FLASH_SECONDS = 1 / 3
 """Lamps that follow a fast machine are redrawn no more often than this."""
+
+
+def next_speed(speeds: Sequence[float], now: float, steps: int) -> float:
+    return speeds[max(0, min(bisect_left(speeds, now) + steps, len(speeds) - 1))]
 
 
 class Key(NamedTuple):
@@ -19,7 +25,8 @@ class Key(NamedTuple):
 
     The same keys mean the same everywhere: space runs and pauses; right and PageDown go on; left
     and PageUp go back; + and - set the speed; tab turns the page; s saves a recording; escape
-    leaves. The host adds m (menu), ? (help), p (picture) and q (quit).
+    leaves. The host adds m (menu), ? (help), p (picture) and q (quit). No letter has two meanings,
+    and b and the full stop are left to a clicker's blank button.
     """
 
     names: str
@@ -47,6 +54,9 @@ class Host(Protocol):
     def ask(self, prompt: str, default: str, then: Callable[[str], object]) -> None:
         """Ask for a line of text. If `then` raises InputError, say why and ask again."""
 
+    def save(self, what: str, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
+        """Ask for a file's name, offering a free one, and write it."""
+
     def work(self, title: str, job: Callable[[Progress], T], then: Callable[[T], object]) -> None:
         """Do a long job in a thread, behind a progress bar."""
 
@@ -60,6 +70,8 @@ class Host(Protocol):
 class Panel:
     name = "MARK I PERCEPTRON"
     """At the left of the header."""
+    dark = False
+    """Show nothing at all."""
     host: Host
     """Set when the panel is shown. Only keys, clicks and menus may use it."""
 
@@ -108,6 +120,8 @@ def paint_screen(
     notice: str = "",
 ) -> Canvas:
     canvas = Canvas(width, height, look)
+    if panel.dark:
+        return canvas
     if width < SMALLEST[0] or height < SMALLEST[1]:
         message = look.say("Make the window at least 80 by 24, please.")
         canvas.paragraph(canvas.area.centred(width, 3), message, Ink.BRIGHT, "centre")

@@ -61,7 +61,7 @@ class SweepPanel(Panel):
         return [
             Key("space", "space", "pause" if self.running else "run", "run or pause", self._pause),
             Key("v", "v", "compare", "compare values of a setting", self._choose_comparison),
-            Key("n", "n", "machines", "choose how many machines", self._ask_machines),
+            Key("number_sign", "#", "machines", "choose how many machines", self._ask_machines),
         ]
 
     def _pause(self) -> None:
@@ -125,7 +125,7 @@ class SweepPanel(Panel):
             text = canvas.say("The same wirings and the same cards, with one setting changed.")
         else:
             _paint_histogram(canvas, tally, self.sweeps[""])
-            text = self.sweeps[""].verdict(canvas.say)
+            text = self.sweeps[""].verdict(self._run, canvas.say)
         canvas.paragraph(words.inset(1), text, Ink.BRIGHT | BOLD, "centre")
 
     def _paint_curves(self, canvas: Canvas, area: Rect, names: list[str]) -> None:

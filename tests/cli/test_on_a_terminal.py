@@ -119,3 +119,16 @@ def test_the_machine_opens_learns_and_records(tmp_path, environment):
         assert terminal.wait() == 0
     assert (b"38;2;" in terminal.heard) == (not environment)
     assert api.verify(tmp_path / "r.jsonl").trials == 50
+
+
+def test_a_recording_survives_the_program_being_killed(tmp_path):
+    with Terminal([*PERCEPTRON, "--record", "r.jsonl"], cwd=tmp_path) as terminal:
+        terminal.expect("Left or right?")
+        terminal.send(b"\x1b[C\x1b[Cx")
+        terminal.expect("pulled = 0.25")
+        for _ in range(300):
+            terminal.listen(0.1)
+            if '"change"' in (tmp_path / "r.jsonl").read_text():
+                break
+    api.assert_replays(tmp_path / "r.jsonl")
+    assert api.verify(tmp_path / "r.jsonl").trials == 2

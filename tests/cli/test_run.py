@@ -4,13 +4,12 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from simulator import api
 from simulator.experiments.experiment import experiment_path
-
-COMMAND = [sys.executable, "-c", "import sys, simulator.cli as c; sys.exit(c.main())"]
 
 
 def test_json_has_a_response_for_each_trial_and_the_score(perceptron):
@@ -55,13 +54,18 @@ def test_it_learns_from_the_pixels_of_punched_cards(perceptron, tmp_path):
         (["run", "left-right", "--record", "nowhere/r.jsonl"], "no folder"),
         (["run", "dice-faces", "--set", "rule=spontaneous"], "two kinds"),
         (["run", "e-or-x", "--set", "letters=E"], "two or more kinds"),
+        (["run", "dice-odd", "--set", "faces=a,b,?,a,b,?"], "cannot be a label"),
+        (["run", "left-right", "--set", "shift=5"], "the limit is 20,000"),
+        (["run", "x" * 300], "too long"),
+        (["run", "bars", "--set", "title=\udce9", "--record", "a.jsonl"], "UTF-8"),
         (["sweep", "left-right", "--machines", "0"], "machines"),
         (["sweep", "left-right", "--vary", "units"], "KEY=A,B"),
         (["sweep", "left-right", "--plot", "a.gif"], ".png or .svg"),
         ([], "perceptron run left-right"),
     ],
 )
-def test_bad_input_gets_one_clear_line(perceptron, words, message):
+def test_bad_input_gets_one_clear_line(perceptron, words, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert message in perceptron(*words).refusal
 
 
@@ -78,7 +82,7 @@ def test_an_experiment_file_as_people_save_it(perceptron, tmp_path):
     [
         ("", "no settings"),
         ("[cards]\nkind = 'bars'\ntrials = 9", "move it above"),
-        ("a = ", "TOML"),
+        ("a = " + "9" * 5000, "TOML"),
     ],
 )
 def test_a_bad_experiment_file_is_named(perceptron, tmp_path, text, message):
@@ -86,6 +90,15 @@ def test_a_bad_experiment_file_is_named(perceptron, tmp_path, text, message):
     refusal = perceptron("run", tmp_path / "mine.toml").refusal
     assert "mine.toml" in refusal
     assert message in refusal
+
+
+def test_python_takes_numpys_numbers():
+    found = api.sweep("left-right", np.int64(2), seed=np.int64(5), noise=np.float64(0.1))
+    assert found.test_correct[1] == api.run("left-right", seed=6, noise=0.1).test_correct
+
+
+def test_a_sweep_says_why_no_machine_learns(perceptron):
+    assert "pulled out" in perceptron("sweep", "bars", "--machines", 2, "--set", "pulled=1").out
 
 
 def test_a_title_cannot_command_the_terminal(perceptron):
@@ -133,10 +146,10 @@ def test_a_missing_extra_says_how_to_install_it(perceptron, monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_stops_a_sweep_cleanly(tmp_path):
-    code = COMMAND[-1].replace("sys.exit", "print(flush=True); sys.exit")
+    code = "import sys, simulator.cli as c; print(flush=True); sys.exit(c.main())"
     words = ["sweep", "left-right", "--machines", "1000000", "--csv", tmp_path / "a.csv"]
     with subprocess.Popen(
-        [*COMMAND[:-1], code, *words],
+        [sys.executable, "-c", code, *words],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

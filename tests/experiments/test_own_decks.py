@@ -74,3 +74,21 @@ def test_an_experiments_own_cards_in_their_order_repeat_its_run():
 def test_decks_that_cannot_be_learned_are_refused(deck, test_deck, message):
     with pytest.raises(InputError, match=message):
         Run(LEFT_RIGHT, deck, test_deck)
+
+
+def test_copies_of_a_test_card_count_once():
+    result = Run(LEFT_RIGHT, blots(10), blots(1) * 50).complete()
+    assert result.test_cards == 2
+    assert "cannot tell learning from luck" in result.verdict
+
+
+def test_a_test_of_one_label_proves_nothing():
+    assert "all have one label" in Run(LEFT_RIGHT, blots(10), blots(20)[:20]).complete().verdict
+
+
+def test_only_a_deck_that_was_brought_has_an_order_to_keep():
+    in_order = LEFT_RIGHT.changed({"shuffle": False})
+    assert Run(in_order).complete().trials == Run(LEFT_RIGHT).complete().trials
+    a, b, c, d, e, f = blots(3)
+    labels = [trial.label for trial in Run(in_order, [a, a, b, c, d, e, f]).complete().trials]
+    assert labels[:5] == ["left"] * 3 + ["right"] * 2

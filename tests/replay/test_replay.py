@@ -117,6 +117,10 @@ def test_other_files_are_refused(replay, content, message):
     assert message in replay(content).refusal
 
 
+def test_rubbish_after_the_end_is_no_power_cut(replay, text):
+    assert "line 64" in replay(text + "{rubbish\n").refusal
+
+
 def test_damage_in_the_middle_is_named_by_line(replay, text):
     assert "line 8: damaged" in replay(text.replace('"number":7,', '"number":', 1)).refusal
 

@@ -17,6 +17,7 @@ from simulator.ui.bench import BenchScreen, DigitsScreen, WatchScreen
 from simulator.ui.look import Look
 from simulator.ui.panel import paint_screen
 from tests.neuron.scribbles import scribbles
+from tests.ui.rig import press
 
 LESSONS = [name for name in bundled_lessons() if name != "digits"]
 LOOKS = [Look(), Look("console"), Look(colour=False)]
@@ -36,8 +37,7 @@ class Visitor:
         self.notices.append(text)
 
     def press(self, *names):
-        for name in names:
-            next(key for key in self.panel.keys() if name in key.names.split()).action()  # noqa: SIM118
+        press(self.panel, *names)
 
     def canvas(self, look=LOOKS[0]):
         return paint_screen(self.panel, *self.size, look)
@@ -121,7 +121,7 @@ def plane(visitor):
 def test_the_boundary_moves_with_the_bias_and_a_network_has_two():
     visitor = Visitor("and")
     firing = plane(visitor).count("░")
-    visitor.press("up", "full_stop", "full_stop")
+    visitor.press("up", "right_square_bracket", "right_square_bracket")
     assert plane(visitor).count("░") > 2 * firing > 0
     both = plane(Visitor("xor-network"))
     assert both.count("•") > 5 < both.count("*")
@@ -148,7 +148,7 @@ def test_whatever_a_visitor_does_is_safe_and_replays(name, tmp_path):
         (tmp_path / "t.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
         name = BenchScreen(replace(load_table(tmp_path / "t.csv"), passes=5))
     visitor = Visitor(name)
-    keys = [key.names.split()[0] for key in visitor.panel.keys() if key.shown != "s"]  # noqa: SIM118
+    keys = [key.names.split()[0] for key in visitor.panel.keys() if key.shown != "s"]
     for _ in range(30):
         visitor.size = chance.randint(80, 200), chance.randint(24, 50)
         visitor.answer = chance.choice(["0", "-1/3", "1e15", "1e-30", "x"])
@@ -166,7 +166,7 @@ def test_whatever_a_visitor_does_is_safe_and_replays(name, tmp_path):
 def test_watching_goes_both_ways_and_changes_nothing():
     author = Visitor("dice-odd")
     states = [author.panel.bench.state]
-    for key in ("z", "right", "right", "left", "a", "4", "end"):
+    for key in ("z", "right", "right", "left", "y", "4", "end"):
         author.press(key)
         states.append(author.panel.bench.state)
     watcher = Visitor(WatchScreen(author.panel.bench))
@@ -190,7 +190,7 @@ def test_digits_are_learned_on_screen_and_going_back_is_exact():
     assert visitor.sees == early
     visitor.size = 80, 24
     assert "LOOKS FOR" in visitor.sees
-    visitor.press("x")
+    visitor.press("e")
     assert "✗ wrong" in visitor.sees
 
 

@@ -15,6 +15,7 @@ from simulator.ui.console.panel import PAGES, ConsolePanel, DeckPanel
 from simulator.ui.look import Look
 from simulator.ui.panel import paint_screen
 from tests.ibm704.machines import deck_of
+from tests.ui.rig import press
 
 FRAME = 1 / 15
 WAITER = " ORG 64\nWAIT SWT 3  IS IT DOWN\n TRA WAIT\n SLN 2\n CLA X\n HPR\nX OCT -1234567\n END"
@@ -22,11 +23,6 @@ WAITER = " ORG 64\nWAIT SWT 3  IS IT DOWN\n TRA WAIT\n SLN 2\n CLA X\n HPR\nX OC
 
 def small_run(name="left-right"):
     return Run(load_experiment(name).changed({"trials": 6, "test_cards": 4, "units": 64}))
-
-
-def press(panel, *names):
-    for name in names:
-        next(key for key in panel.keys() if name in key.names.split()).action()  # noqa: SIM118
 
 
 def settle(panel):

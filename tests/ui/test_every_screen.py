@@ -1,6 +1,7 @@
 """What must hold for every screen, in every theme and at every size."""
 
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -113,9 +114,22 @@ def test_markup_and_escape_codes_show_as_text(monkeypatch, no_color):
 
     async def journey(app, pilot):
         assert r"[/b]\x1b[2J字" in shown(app)
-        for keys in (["question_mark"], ["escape", "d", "enter"]):
+        for keys in (["question_mark"], ["escape", "d", "space", "enter"]):
             await pilot.press(*keys)
             assert r"[/B]\X1B[2J字" in shown(app).upper()
             assert "\x1b" not in shown(app)
 
     drive(panel, journey)
+
+
+def test_a_letter_means_one_thing_everywhere(screens):
+    alike = {"n": "a new random start", "s": "save", "z": "wipe clean", "g": "go to"}
+    meanings = defaultdict(set)
+    for panel in screens.values():
+        for key in panel.keys():
+            for name in key.names.split():
+                if len(name) == 1 and name.isalpha():
+                    meanings[name].add(alike.get(name, key.help))
+    assert len(meanings) > 15
+    assert {name for name, helps in meanings.items() if len(helps) > 1} == set()
+    assert not meanings.keys() & set("mpq")

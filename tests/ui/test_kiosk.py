@@ -45,9 +45,10 @@ def test_the_loop_tells_the_whole_story_in_french_too():
         pages += [screen(exhibit, size, look) for size in ((80, 24), (120, 36))]
     pages += map(str, visit(exhibit, look, (80, 24)))
     story = " ".join(" ".join(pages).split())
-    for words in ("Sans maître, elle", "Elle a appris.", "déjà vues.", "le 704 a imprimé"):
+    for words in ("Sans maître, elle", "Elle a appris.", "déjà vues.", "Un vrai 704"):
         assert words in story
     assert "model-translated" in story
+    assert "pour GAUCHE" in story
     assert [text for text in asked - set(plan.language.words) if len(text) > 14] == []
 
 
@@ -60,6 +61,30 @@ def test_a_visitor_teaches_with_only_a_mouse(exhibit):
     for y in (8, 11):
         click(exhibit, 8, y)
     assert "is for RIGHT" in " ".join(screen(exhibit).split())
+
+
+def test_a_few_taps_are_enough_to_teach_it(exhibit):
+    exhibit.touch()
+    taps = [
+        (6, 5),
+        (36, 18),
+        (8, 16),
+        (34, 5),
+        (12, 10),
+        (30, 12),
+        (5, 20),
+        (38, 9),
+        (16, 4),
+        (28, 20),
+    ]
+    right = []
+    for x, y in taps:
+        label = "LEFT" if x < 21 else "RIGHT"
+        click(exhibit, x, y)
+        words = " ".join(screen(exhibit).split())
+        right.append(f"for {label}" in words or f"toward {label}" in words)
+        click_on(exhibit, f"It is {label}")
+    assert sum(right[5:]) >= 4
 
 
 def test_a_visitor_teaches_with_only_arrows_and_enter(exhibit):
@@ -104,7 +129,9 @@ def test_whatever_a_visitor_does_the_card_is_still_there(deeds):
         ("staff_exit = 'qqqqqq'", 2, "staff_exit"),
         ("language = 'de'", 2, "no language 'de'"),
         ("language = 'bad.toml'", 2, "must keep the same {gaps}"),
-        ("[[scenes]]\nheading = 'Nothing'", 2, "exactly one of"),
+        ("[[scenes]]\nheading = 'Welcome'", 0, "All 1"),
+        ("[[scenes]]\nseconds = 5", 1, "scene 1: name an experiment"),
+        ("[[scenes]]\nseconds = 0", 2, "scenes no. 1.seconds"),
         ("[[scenes]]\nlesson = 'or'\n[[scenes]]\nexperiment = 'bars'\ndeck = 'x'", 1, "scene 2"),
         ("[visitor]\nexperiment = 'alphabet'", 1, "at most 6 labels"),
         ("log = 'bad.toml/log'", 1, "cannot be written"),

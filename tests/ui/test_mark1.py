@@ -82,7 +82,7 @@ def test_a_visitor_draws_teaches_meddles_and_saves_it_all(tmp_path):
         shown(app)
         await pilot.mouse_down(offset=(6, 6))
         await pilot.mouse_up(offset=(6, 6))
-        await pilot.press("space", "space", "c", "up", "space", "down", "down", "down", "space")
+        await pilot.press("space", "space", "z", "up", "space", "down", "down", "down", "space")
         assert "of the vote is for LEFT" in shown(app)
         await pilot.press("2", "escape", "x", "right", "m")
         await pick(pilot, "Change a setting")
@@ -158,8 +158,9 @@ def test_the_menu_leads_everywhere_and_any_screen_makes_a_picture(tmp_path):
 
 
 def test_the_sweeps_screen_shows_what_the_command_finds():
-    panel = SweepPanel(Run(load_experiment("left-right")), 100)
+    run = Run(load_experiment("left-right"))
+    panel = SweepPanel(run, 100)
     deadline = time.monotonic() + 30
     while not panel.finished and time.monotonic() < deadline:
         panel.tick(0.1, PERIOD)
-    assert api.sweep("left-right", 100).verdict() in screen(panel, (200, 50))
+    assert api.sweep("left-right", 100).verdict(run) in screen(panel, (200, 50))

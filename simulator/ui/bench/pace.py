@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simulator.ui.panel import FLASH_SECONDS, Key
+from simulator.ui.panel import FLASH_SECONDS, Key, next_speed
 
 SPEEDS = (0.25, 0.5, 1, 3, 10, 30)
 """Steps a second."""
@@ -21,8 +21,7 @@ class Pace:
         return steps
 
     def change(self, by: int) -> None:
-        place = SPEEDS.index(self.speed) + by
-        self.speed, self._waited = SPEEDS[min(max(place, 0), len(SPEEDS) - 1)], 0
+        self.speed, self._waited = next_speed(SPEEDS, self.speed, by), 0
 
     def keys(self, notice: Callable[[str], object]) -> list[Key]:
         def change(by: int) -> None:

@@ -15,11 +15,10 @@ from simulator.ui.bench.telling import sentence
 from simulator.ui.canvas import BOLD, Canvas, Rect, wrap
 from simulator.ui.look import Ink, Look
 from simulator.ui.panel import Choice, Key
-from simulator.ui.paths import free_name, typed_path
 
 PLACES_READ_A_SECOND = 12
 
-_IN_MENU = {"w", "end", "l", "z", "n", "home", "s"}
+_IN_MENU = {"w", "end", "h", "z", "n", "home", "s"}
 
 
 class BenchScreen(Desk):
@@ -59,9 +58,21 @@ class BenchScreen(Desk):
             Key("enter", "enter", "set", "type the chosen weight", self.type_weight),
             *self._case_keys(),
             *(self._training_keys() if self.trainable else []),
-            Key("a", "a", "activation", "change the activation", self.next_activation),
-            Key("comma", ",", "less", "lower the chosen weight", partial(self.nudge, -1)),
-            Key("full_stop", ".", "more", "raise the chosen weight", partial(self.nudge, 1)),
+            Key("y", "y", "activation", "change the activation", self.next_activation),
+            Key(
+                "left_square_bracket",
+                "[",
+                "less",
+                "lower the chosen weight",
+                partial(self.nudge, -1),
+            ),
+            Key(
+                "right_square_bracket",
+                "]",
+                "more",
+                "raise the chosen weight",
+                partial(self.nudge, 1),
+            ),
             Key("z", "z", "zero", "set every weight to 0", self.zero),
             Key("n", "n", "random", "new random weights", self.scatter),
             Key("home", "home", "", "the lesson's own weights", self.restore),
@@ -72,9 +83,9 @@ class BenchScreen(Desk):
     def _case_keys(self) -> list[Key]:
         keys = [
             Key("c", "c", "case", "the next case", self.next_case),
-            Key("b", "b", "", "the case before", partial(self.next_case, -1)),
-            Key("x", "x", "", "the next case that is wrong", self.next_wrong),
-            Key("i", "i", "", "change the chosen weight's input", self.change_chosen_input),
+            Key("j", "j", "", "the case before", partial(self.next_case, -1)),
+            Key("e", "e", "", "the next case that is wrong", self.next_wrong),
+            Key("o", "o", "", "change the chosen weight's input", self.change_chosen_input),
         ]
         if self.lesson.kind != "dice":
             return keys
@@ -90,7 +101,7 @@ class BenchScreen(Desk):
         return [
             Key("w tab", "w", "can it?", "can any weights get every case right?", self.prove),
             Key("end", "end", "", "train to the end", self.finish),
-            Key("l", "l", "rate", "type the learning rate", self.type_rate),
+            Key("h", "h", "rate", "type the learning rate", self.type_rate),
             Key("less_than_sign", "<", "", "a lower rate", partial(self.change_rate, -1)),
             Key("greater_than_sign", ">", "", "a higher rate", partial(self.change_rate, 1)),
         ]
@@ -100,12 +111,9 @@ class BenchScreen(Desk):
         return [Choice(key.help.capitalize(), key.action) for key in keys]
 
     def _ask_name(self) -> None:
-        self.ask("Save a recording as:", free_name(self.lesson.name, ".jsonl"), self._save)
-
-    def _save(self, name: str) -> None:
-        path = typed_path(name, ".jsonl")
-        recording.write(path, [neuron.part(self.bench)])
-        self.host.notice(f"Saved {path}")
+        self.pace.running = False
+        write = partial(recording.write, parts=[neuron.part(self.bench)])
+        self.host.save("a recording", self.lesson.name, ".jsonl", write)
 
     def tick(self, seconds: float, look: Look) -> bool:
         changed = self.reading is not None
@@ -154,7 +162,7 @@ class BenchScreen(Desk):
             wiring.paint_response(canvas, right, self)
 
     def _paint_proof(self, canvas: Canvas, area: Rect) -> None:
-        inside = canvas.frame(area, "CAN ONE NEURON DO IT?", canvas.say("w closes")).inset(1)
+        inside = canvas.frame(area, "CAN ONE NEURON DO IT?", canvas.say("tab closes")).inset(1)
         canvas.hotspot(area, lambda x, y: self.prove())
         proof, text = self.bench.verdict, words.verdict(self.bench, canvas.look.word)
         width = min(inside.width, 90)

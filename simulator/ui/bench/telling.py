@@ -12,8 +12,7 @@ def sentence(desk: Desk, look: Look) -> str:
     if desk.last is None:
         return look.word(desk.lesson.point)
     if isinstance(desk.last, Correct | Finish) and (bench.all_right or bench.out_of_passes):
-        last = words.mistake(bench, look.word) if bench.state.corrected else ""
-        return f"{last} {words.outcome(bench, look.word)}".strip()
+        return words.outcome(bench, look.word)
     if bench.state.corrected:
         return f"{words.mistake(bench, look.word)} {_correction(desk, look)}"
     if isinstance(desk.last, Start) and desk.trainable and not any(weights_of(bench.state.neurons)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from simulator.ibm704.binary_deck import explain
 from simulator.ibm704.operations import Stop
 from simulator.ibm704.processor import IBM704, INDEX_TAGS
-from simulator.ui.panel import FLASH_SECONDS
+from simulator.ui.panel import FLASH_SECONDS, next_speed
 
 SLOW_MOTION, TRUE_SPEED, HURRIED, FLAT_OUT = 0, 1, 30, math.inf
 SPEEDS = (SLOW_MOTION, TRUE_SPEED, 5, HURRIED, FLAT_OUT)
@@ -64,7 +64,7 @@ class Operator:
         return not self.running or self.speed == SLOW_MOTION
 
     def faster(self, steps: int) -> None:
-        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + steps, len(SPEEDS) - 1))]
+        self.speed = next_speed(SPEEDS, self.speed, steps)
 
     def load_cards(self) -> None:
         """Put the whole deck back in the hopper, clear the machine and press LOAD CARDS."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from cards.card import Card
 from cards.files import new_file
@@ -20,7 +21,6 @@ from simulator.ui.console.operator import FLAT_OUT, SLOW_MOTION, TRUE_SPEED, Ope
 from simulator.ui.look import Ink, Look
 from simulator.ui.mark1 import instruments, reader
 from simulator.ui.panel import Choice, Key, Panel
-from simulator.ui.paths import free_name, typed_path
 
 PAGES = ("console", "printer", "program")
 ABOUT = (
@@ -70,15 +70,17 @@ class DeckPanel(Panel):
         run = "stop" if operator.running else "start"
         return [
             Key("space", "space", run, "start or stop", act(self._start_or_stop)),
-            Key("right pagedown", "→", "card", "one card, or PageDown", act(operator.one_card)),
-            Key("down", "↓", "instruction", "one instruction", act(operator.one_instruction)),
+            Key("right pagedown", "→", "card", "one card", self._on(10, operator.one_card)),
+            Key(
+                "down", "↓", "instruction", "one instruction", self._on(1, operator.one_instruction)
+            ),
             Key("tab", "tab", following, "turn the page", partial(self._turn_to, following)),
             Key("plus equals_sign", "+", "faster", "faster, up to flat out", partial(faster, 1)),
             Key("minus", "-", "slower", "slower, down to slow motion", partial(faster, -1)),
             Key("l home", "l", "load cards", "LOAD CARDS: begin again", act(operator.load_cards)),
             Key("end", "end", "", "flat out to the end", act(self._flat_out)),
-            Key("left pageup", "←", "paper", "roll the paper back", partial(self._roll, 10)),
-            Key("up", "↑", "", "roll the paper forward", partial(self._roll, -10)),
+            Key("left pageup", "←", "paper", "roll the paper back a page", partial(self._roll, 10)),
+            Key("up", "↑", "", "roll the paper back a line", partial(self._roll, 1)),
             Key("s", "s", "save", "save the printout", self._ask_save),
             *(Key(n, n, "", f"sense switch {n}", partial(self._flip, int(n))) for n in "123456"),
         ]
@@ -95,6 +97,10 @@ class DeckPanel(Panel):
             action()
 
         return act
+
+    def _on(self, lines: int, step: Callable[[], None]) -> Callable[[], None]:
+        """Going on first brings back any paper that was rolled back."""
+        return partial(self._roll, -lines) if self._rolled_back else step
 
     def _start_or_stop(self) -> None:
         (self.operator.pause if self.operator.running else self._start)()
@@ -119,13 +125,11 @@ class DeckPanel(Panel):
         self._rolled_back = max(0, min(self._rolled_back + lines, self.operator.glance.lines - 10))
 
     def _ask_save(self) -> None:
-        self.host.ask("Save the printout as:", free_name("printout", ".txt"), self._save)
+        self.host.save("the printout", "printout", ".txt", self._save)
 
-    def _save(self, name: str) -> None:
-        path = typed_path(name, ".txt")
+    def _save(self, path: Path) -> None:
         with new_file(path) as scratch:
             scratch.write_text("\n".join([*self.operator.computer.printer.paper, ""]), "utf-8")
-        self.host.notice(f"Saved {path}")
 
     def sentence(self, look: Look) -> str:
         operator, glance = self.operator, self.operator.glance
@@ -214,7 +218,9 @@ class ConsolePanel(DeckPanel):
         (self.operator.load_cards if self.finished else self.operator.start)()
 
     def _heading(self, paper: Sequence[str]) -> str:
-        return perceptron.COLUMN_HEADINGS if any(map(perceptron.read_entry, paper[-3:])) else ""
+        if any(map(perceptron.read_entry, paper[-3:])):
+            return perceptron.COLUMN_HEADINGS
+        return "THE VALUES LEARNED, IN THOUSANDTHS OF A NOTCH" * (len(paper) > 6)
 
     def sentence(self, look: Look) -> str:
         operator, glance = self.operator, self.operator.glance

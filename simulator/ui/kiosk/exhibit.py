@@ -3,7 +3,7 @@
 from math import ceil
 
 from simulator.ui.canvas import BOLD, Canvas, Rect, wrap
-from simulator.ui.demonstrations import Show
+from simulator.ui.demonstrations import Show, Stock
 from simulator.ui.kiosk.plan import Plan
 from simulator.ui.kiosk.visitor import VisitorPanel
 from simulator.ui.look import Ink, Look
@@ -11,6 +11,7 @@ from simulator.ui.panel import Key, Panel
 from simulator.ui.pixels import headline
 
 WARNING_SECONDS = 10
+CLOSING_SECONDS = 8
 OPENING_AND_TEST_SECONDS = 15
 """Of a scene, what is not left for its trials: the machine's caption, the test and the verdict."""
 
@@ -56,7 +57,7 @@ class Exhibit(Panel):
         if not self.visitor:
             return look.say("Press any key or touch the screen to teach it yourself")
         if (left := ceil(self.settings.idle_seconds - self._clock)) <= WARNING_SECONDS:
-            return look.say("Still there? The machine forgets in {seconds}.", seconds=left)
+            return look.say("Still there? The machine forgets in {seconds} s.", seconds=left)
         return look.say("Use the mouse or a finger, or the arrow keys and Enter")
 
     def keys(self) -> list[Key]:
@@ -71,21 +72,23 @@ class Exhibit(Panel):
             self.begin_scene(self.count + 1)
         elif self.show:
             if self._clock < self.scene.seconds:
+                # A show with a second stop, such as the 704's "flat out", gets there in time.
+                if before < self.scene.seconds - CLOSING_SECONDS <= self._clock:
+                    for stop in self.show.usual_stops[1:]:
+                        self.show.head_for(stop, 1)
                 return self.show.tick(seconds, look)
             self.begin_scene(self.count + 1)
-        elif self._clock >= self.settings.caption_seconds * self._has_words:
-            self._start_machine()
-        else:
+        elif self._clock < self.settings.caption_seconds * self.scene.has_words:
             return False
+        elif self._stock:
+            self._start_machine(self._stock)
+        else:
+            self.begin_scene(self.count + 1)
         return True
 
-    @property
-    def _has_words(self) -> bool:
-        return bool(self.scene.heading or self.scene.caption)
-
-    def _start_machine(self) -> None:
+    def _start_machine(self, stock: Stock) -> None:
         """Each time round has new wiring, so what visitors see is never a rerun."""
-        self.show, self._clock = self._stock.show(self.count // len(self._stocks)), 0.0
+        self.show, self._clock = stock.show(self.count // len(self._stocks)), 0.0
         for stop in self.show.usual_stops[:1]:
             self.show.head_for(stop, max(1, self.scene.seconds - OPENING_AND_TEST_SECONDS))
 
@@ -99,12 +102,13 @@ class Exhibit(Panel):
 
     def _paint_caption(self, canvas: Canvas, area: Rect) -> None:
         word, width = canvas.look.word, min(area.width - 6, 90)
-        caption, source = word(self.scene.caption), word(self._stock.source)
+        caption, source = word(self.scene.caption), word(self._stock.source if self._stock else "")
+        kind = self._stock.standing.upper() if self._stock else ""
         heights = len(wrap(caption, width)), 1, len(wrap(source, width))
         top, words, standing, foot, _ = area.centred(area.width, 36).rows(
             None, heights[0] + 1, *heights[1:], 1
         )
         headline(canvas, top.inset(2, 1), word(self.scene.heading), Ink.LAMP)
         canvas.paragraph(words.centred(width, words.height), caption, Ink.BRIGHT | BOLD, "centre")
-        canvas.text(standing, word(self._stock.standing.upper()), Ink.COOL_3 | BOLD, "centre")
+        canvas.text(standing, word(kind), Ink.COOL_3 | BOLD, "centre")
         canvas.paragraph(foot.centred(width, foot.height), source, Ink.DIM, "centre")

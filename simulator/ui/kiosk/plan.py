@@ -5,12 +5,12 @@ from pathlib import Path
 from string import Formatter
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 from platformdirs import user_state_path
 
 from cards.errors import InputError
 from simulator.experiments.run import Run
-from simulator.toml_files import convert, read_toml
+from simulator.toml_files import convert, read_toml, tidy_key
 from simulator.ui.demonstrations import Setup, Stock, Subject
 from simulator.ui.look import Look, choose_look
 
@@ -23,10 +23,14 @@ Seconds = Annotated[float, Meta(ge=1, le=3600)]
 
 
 class Scene(Subject, kw_only=True, frozen=True):
-    heading: str = ""
-    caption: str = ""
+    heading: Annotated[str, Meta(max_length=60)] = ""
+    caption: Annotated[str, Meta(max_length=400)] = ""
     seconds: Seconds = 45
     """With the machine, after the caption."""
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.heading or self.caption)
 
 
 class Visitor(Setup, kw_only=True, frozen=True):
@@ -35,16 +39,16 @@ class Visitor(Setup, kw_only=True, frozen=True):
     """Whether the machine has been through the experiment's cards before the visitor comes."""
 
 
-class _CuratorFile(Struct, frozen=True):
-    language: str = "en"
+class _CuratorFile(Struct, kw_only=True, frozen=True):
+    language: str
     theme: Literal["period", "projector", "console"] | None = None
     reduced_motion: bool = False
-    caption_seconds: Seconds = 9
-    idle_seconds: Seconds = 60
-    staff_exit: Annotated[str, Meta(min_length=6, max_length=100)] = "closing time"
+    caption_seconds: Seconds
+    idle_seconds: Seconds
+    staff_exit: Annotated[str, Meta(min_length=6, max_length=100)]
     log: str = ""
-    visitor: Visitor = Visitor()
-    scenes: tuple[Scene, ...] = ()
+    visitor: Visitor
+    scenes: Annotated[tuple[Scene, ...], Meta(min_length=1, max_length=100)]
 
     def __post_init__(self) -> None:
         if not self.staff_exit.isprintable() or len(set(self.staff_exit.lower())) < 4:
@@ -71,9 +75,11 @@ class Plan:
         still = reduced_motion or self.settings.reduced_motion
         return choose_look(theme or self.settings.theme, still, self.language.words)
 
-    def stock(self, number: int) -> Stock:
+    def stock(self, number: int) -> Stock | None:
+        """None for a scene of words alone."""
+        scene = self.settings.scenes[number]
         try:
-            return Stock(self.settings.scenes[number], self.path.parent)
+            return None if scene.has_words and not scene.named else Stock(scene, self.path.parent)
         except InputError as error:
             raise InputError(f"{self.path}, scene {number + 1}: {error}") from error
 
@@ -94,9 +100,8 @@ class Plan:
 def load_plan(path: Path | None = None, language: str | None = None) -> Plan:
     """Whatever the curator's file leaves out, scenes included, is as in the bundled one."""
     path = path or BUNDLED
-    settings = convert(read_toml(path), _CuratorFile, path)
-    if not settings.scenes:
-        settings = structs.replace(settings, scenes=load_plan().settings.scenes)
+    table = {tidy_key(key): value for key, value in read_toml(path).items()}
+    settings = convert(read_toml(BUNDLED) | table, _CuratorFile, path)
     folder = Path() if language else path.parent
     return Plan(path, settings, _load_language(language or settings.language, folder))
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from PIL import Image
 
@@ -30,6 +31,8 @@ def faults(plan: Plan, look: Look) -> list[str]:
         except InputError as error:
             found.append(str(error))
             continue
+        if stock is None:
+            continue
         try:
             show = stock.show()
             for stop in show.usual_stops:
@@ -51,8 +54,11 @@ def faults(plan: Plan, look: Look) -> list[str]:
 def log_faults(plan: Plan) -> list[str]:
     log = plan.log.absolute()
     nearest = next(path for path in (log, *log.parents) if os.path.lexists(path))
-    sound = nearest.is_dir() != (nearest == log) and os.access(nearest, os.W_OK)
-    return [] if sound else [f"{plan.path}: the log {plan.log} cannot be written"]
+    try:
+        with log.open("a") if nearest == log else TemporaryFile(dir=nearest):
+            return []
+    except OSError:
+        return [f"{plan.path}: the log {plan.log} cannot be written"]
 
 
 def visit(exhibit: Exhibit, look: Look, size: tuple[int, int]) -> Iterator[Canvas]:

@@ -14,7 +14,9 @@ from simulator.ui.pixels import headline, large
 
 MOST_LESSONS = 1000
 """Then it starts afresh, so that even a visit that never ends takes bounded memory."""
-STRIDE, STAMP = 2, 5
+STRIDE = 2
+BRUSH = 5
+"""One tap must fire enough A-units for a few cards to teach something."""
 
 
 class VisitorPanel(Panel):
@@ -29,7 +31,7 @@ class VisitorPanel(Panel):
         self.session = Session(self._run.until(self._run.machine.trials))
         self.session.go(self._run.machine.trials)
         self.pad, self.taught = Pad(), 0
-        self.pad.rubs_out = False
+        self.pad.rubs_out, self.pad.brush = False, BRUSH
         self.lesson: Moment | None = None
         self.focus: int | None = None
         """The button that the arrow keys are on; None while they move over the card."""
@@ -61,7 +63,7 @@ class VisitorPanel(Panel):
 
     def _enter(self) -> None:
         if self.focus is None:
-            self.pad.stamp(STAMP)
+            self.pad.stamp(BRUSH)
             # The cursor lands on "Draw more", so that a held Enter teaches nothing.
             self.focus = len(self._run.machine.labels)
         else:

@@ -21,7 +21,6 @@ class LecturePanel(Panel):
         self._show: Show | None = None
         self._shown: int | None = None
         """The step that `_show` was brought to."""
-        self._dark = False
 
     @property
     def step(self) -> Step:
@@ -66,8 +65,10 @@ class LecturePanel(Panel):
             Key("end", "end", "", "the last slide", partial(self.go, last)),
             Key("b full_stop", "b", "", "blank the screen, or bring it back", self._blank),
         ]
-        if self.step.stock:
-            keys.append(Key("tab", "tab", "page", "turn the machine's page", self._turn_page))
+        if self.step.stock and self._shown == self.place and self._show:
+            keys += [
+                key._replace(shown="tab") for key in self._show.panel.keys() if "tab" in key.names
+            ]
         if self.step.stock and not self.locked:
             keys.append(
                 Key("enter", "enter", "hands on", "work the machine yourself", self._hands_on)
@@ -80,18 +81,13 @@ class LecturePanel(Panel):
         return [Choice("Go to a slide...", self._choose_slide)]
 
     def go(self, place: int) -> None:
-        self.place, self._dark = max(0, min(place, len(self.talk.steps) - 1)), False
+        self.place, self.dark = max(0, min(place, len(self.talk.steps) - 1)), False
 
     def _by(self, steps: int) -> None:
-        self.go(self.place + steps * (not self._dark))
+        self.go(self.place + steps * (not self.dark))
 
     def _blank(self) -> None:
-        self._dark = not self._dark
-
-    def _turn_page(self) -> None:
-        for key in self.show.panel.keys() if self.show else ():
-            if "tab" in key.names.split():
-                key.action()
+        self.dark = not self.dark
 
     def _hands_on(self) -> None:
         if show := self.show:
@@ -108,11 +104,9 @@ class LecturePanel(Panel):
         self.host.choose("Slides", choices)
 
     def tick(self, seconds: float, look: Look) -> bool:
-        return bool(self.show and not self._dark and self.show.tick(seconds, look))
+        return bool(self.show and not self.dark and self.show.tick(seconds, look))
 
     def paint(self, canvas: Canvas, area: Rect) -> None:
-        if self._dark:
-            return
         if self.show:
             self.show.panel.paint(canvas, area)
         else:

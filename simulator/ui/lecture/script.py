@@ -103,7 +103,7 @@ def _take_machine(script: Script, slide: Slide, node: SyntaxTreeNode, line: int)
     slide.live_line, slide.live_text = line, node.content
     try:
         slide.live = tomllib.loads(node.content)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         reason, _, place = str(error).partition(" (at ")
         within = re.match(r"line (\d+)", place)
         script.mistakes.append(

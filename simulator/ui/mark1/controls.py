@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cards.errors import InputError
+from cards.files import Progress
 from simulator.chance import LAST_SEED
 from simulator.experiments.experiment import LIVE_SETTINGS, bundled_experiments, load_experiment
 from simulator.experiments.run import Run
 from simulator.replay import mark1
 from simulator.ui.mark1.inspector import InspectorPanel
 from simulator.ui.mark1.pad import PadPanel
-from simulator.ui.panel import Choice, Progress
-from simulator.ui.paths import free_name, typed_path
+from simulator.ui.panel import Choice
+from simulator.ui.paths import typed_path
 
 if TYPE_CHECKING:
     from simulator.ui.mark1.panel import Mark1Panel
@@ -62,27 +63,24 @@ class Controls:
 
     def swap_system(self) -> None:
         """A fresh start, since the point is what each system makes of the same cards."""
-        e = self.session.machine.experiment
-        system = "gamma" if e.system == "alpha" else "alpha"
-        self._start(Run(e.changed({"system": system}), *self.session.run.decks))
-        self.panel.host.notice(f"The same wiring and cards, from the start, under {system}.")
+        system = "gamma" if self.session.machine.experiment.system == "alpha" else "alpha"
+        self.session.restart({"system": system})
+        self._carry_on({"system": system})
 
     def bypass(self) -> None:
         self.change("bypass", not self.session.machine.experiment.bypass)
 
     def damage(self) -> None:
-        machine = self.session.machine
-        self.change("pulled", min(1.0, round(float(machine.plugboard.pulled.mean()) + 0.25, 3)))
+        self.change("pulled", min(1.0, round(self.session.machine.experiment.pulled + 0.25, 3)))
 
     def change(self, name: str, value: object) -> None:
-        before = self.session.history.logbook.first
         self.session.change({name: value} | ({"pull_after": 0} if name == "pulled" else {}))
-        fresh = self.session.history.logbook.first is not before
-        self.player.go(self.session.trial)
-        self.player.running |= fresh
-        now = str(getattr(self.session.machine.experiment, name)).lower()
-        memory = "A new machine starts from nothing." if fresh else "It keeps its memory."
-        self.panel.host.notice(f"{name} = {now}. {memory}")
+        self._carry_on({name: value})
+
+    def _carry_on(self, settings: dict[str, object]) -> None:
+        self.player.changed(settings)
+        self.player.running |= not self.player.trial
+        self.panel.host.notice(self.player.news)
 
     def ask_trial(self) -> None:
         last = self.session.last_trial
@@ -97,13 +95,8 @@ class Controls:
         self.panel.host.ask(f"Go to which trial, from 0 to {last}?", "", go)
 
     def ask_save(self) -> None:
-        prompt = "Save a recording of everything done so far as:"
-        self.panel.host.ask(prompt, free_name("recording", ".jsonl"), self._save)
-
-    def _save(self, name: str) -> None:
-        path = typed_path(name, ".jsonl")
-        mark1.save(path, self.session.results())
-        self.panel.host.notice(f"Saved {path}")
+        write = partial(mark1.save, results=self.session.results())
+        self.panel.host.save("a recording of everything done so far", "recording", ".jsonl", write)
 
     def _start(self, run: Run) -> None:
         self.session.start(run)
@@ -127,7 +120,12 @@ class Controls:
             Choice(f"{name:<14}{getattr(e, name)!s:<12}{meaning}", partial(self._ask, name))
             for name, meaning in _SETTINGS.items()
         ]
-        self.panel.host.choose("Settings", choices)
+        other = partial(self.panel.host.ask, "Any setting, as KEY=VALUE:", "", self._set)
+        self.panel.host.choose("Settings", [*choices, Choice("Another setting...", other)])
+
+    def _set(self, text: str) -> None:
+        name, _, value = text.partition("=")
+        self.change(name.strip(), value.strip())
 
     def _ask(self, name: str) -> None:
         host = self.panel.host

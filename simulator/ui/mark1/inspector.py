@@ -50,7 +50,7 @@ class InspectorPanel(Panel):
     def paint(self, canvas: Canvas, area: Rect) -> None:
         moment = self.player.moment
         huge = area.height >= 42 and area.width >= 150
-        area = area.centred(152 if huge else 112, 42 if huge else 32)
+        area = area.centred(152 if huge else 112, 48 if huge else 32)
         left, right = area.columns(82 if huge else 42, None, gap=int(area.width > 80))
         retina, below = left.rows(42 if huge else 22, None)
         self._paint_wires(
@@ -62,7 +62,7 @@ class InspectorPanel(Panel):
         canvas.hotspot(rack.place, lambda x, y: self._move(rack.unit_at(x, y) - self.unit))
         canvas.text(rack.cell_of(self.unit), "X", Ink.BRIGHT | BOLD, ground=Ink.BAR)
         self._paint_arithmetic(canvas, canvas.frame(sums, f"A-UNIT {self.unit + 1}").inset(1))
-        if below.height >= 6:
+        if below.height >= 5:
             canvas.paragraph(canvas.frame(below).inset(1), self.about, Ink.DIM)
 
     def _paint_wires(self, canvas: Canvas, area: Rect) -> None:

@@ -29,6 +29,15 @@ def plaque(places: Places) -> Rect:
     return racks._replace(width=places["memory"].right - racks.x).row(-8, 8)
 
 
+def without_association(places: Places) -> Places:
+    """A bypassed memory is a picture 20 wide. If its rack is narrower, it takes both racks."""
+    if "association" not in places or places["memory"].width >= SMALL_RETINA[0]:
+        return places
+    left, right = places["association"], places["memory"]
+    wide = {"memory": left._replace(width=right.right - left.x)}
+    return {name: place for name, place in places.items() if name != "association"} | wide
+
+
 def _whole(area: Rect) -> Places:
     large = area.width >= 150 and area.height >= 42
     retina_width, signal_height = LARGE_RETINA if large else SMALL_RETINA

@@ -36,6 +36,8 @@ def sentence(player: Player, look: Look) -> str:
     if player.stage == Stage.REINFORCEMENT:
         if obstacle := player.obstacle(look):
             return obstacle
+        if player.news:
+            return player.news
         if not player.trial:
             return look.word(machine.experiment.caption)
         return outcome(player.moment, look)
@@ -63,15 +65,16 @@ def _stage(stage: Stage, moment: Moment, look: Look) -> str:
 
 
 def outcome(moment: Moment, look: Look) -> str:
-    said = spoken(look, moment.response)
     if not moment.active.any():
         return look.say("No A-unit fired, so it can learn nothing from this card.")
     if moment.before.untaught:
+        if moment.sums[0] > 0:
+            return look.say("It printed Q. Nobody marks it: it strengthens that answer by itself.")
         if moment.turn.any():
             return look.say(
-                "It printed {said}. Nobody marks it: it rewards its own answer.", said=said
+                "The sum is zero, so it printed O. A tie strengthens Q, to get it going."
             )
-        return look.say("It printed {said}. Nobody marks it, and the motors rest.", said=said)
+        return look.say("It printed O. Nobody marks it, and only a Q turns the motors.")
     return f"{_marking(moment, look)} {_motors(moment, look)}"
 
 
@@ -112,10 +115,11 @@ def sureness(moment: Moment, look: Look) -> str:
         return look.say("It is only guessing: it has learned nothing about cards like this.")
     spread = np.sqrt(np.add.reduceat(votes**2, moment.before.source_sets.starts))
     margin = (np.abs(moment.sums / 1000) / np.maximum(spread, 1e-9)).min()
-    if margin >= 3:
-        opinion = look.say("It is very sure:")
-    else:
-        opinion = look.say("It is fairly sure:") if margin >= 1.5 else look.say("It is not sure:")
+    if margin < 1.5:
+        return look.say(
+            "It is not sure, but leans toward {said}.", said=spoken(look, moment.response)
+        )
+    opinion = look.say("It is very sure:") if margin >= 3 else look.say("It is fairly sure:")
     return look.say(
         "{opinion} {share}% of the vote is for {said}.",
         opinion=opinion,

@@ -102,8 +102,8 @@ class PadPanel(Panel):
         return [
             Key("space", "space", pen, "raise or lower the pen", pad.toggle_pen),
             Key("enter", "enter", "teach", "choose what to teach it", self._choose_label),
-            Key("c delete backspace", "c", "clear", "take a fresh card", self._clear),
-            Key("b", "b", "brush", "a thin or a broad brush", self._change_brush),
+            Key("z delete backspace", "z", "clear", "take a fresh card", self._clear),
+            Key("k", "k", "brush", "a thin or a broad brush", self._change_brush),
             *(
                 Key(str(n), str(n), "", f"teach it {label.upper()}", partial(self.teach, label))
                 for n, label in enumerate(labels[:9], 1)
@@ -115,8 +115,7 @@ class PadPanel(Panel):
         self._record()
 
     def teach(self, label: str) -> None:
-        if not self.pad.retina.any():
-            self.host.notice("Draw something first.")
+        if self._blank():
             return
         self.session.teach(self.pad.retina, label)
         self.player.go(self.session.trial)
@@ -125,7 +124,13 @@ class PadPanel(Panel):
     def _choose_label(self) -> None:
         labels = self.session.history.machine.labels
         choices = [Choice(label.upper(), partial(self.teach, label)) for label in labels]
-        self.host.choose("This card is", choices)
+        if not self._blank():
+            self.host.choose("This card is", choices)
+
+    def _blank(self) -> bool:
+        if blank := not self.pad.retina.any():
+            self.host.notice("Draw something first.")
+        return blank
 
     def _record(self) -> None:
         """A drawing goes on record when it is finished with, not at every stroke."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from cards.card import Card
 from simulator.experiments.run import History, Run
@@ -13,6 +14,9 @@ from simulator.ui.mark1.controls import Controls
 from simulator.ui.mark1.narration import WORKINGS, sentence
 from simulator.ui.mark1.player import Player, Stage
 from simulator.ui.panel import Choice, Key, Panel
+
+_MEDDLING = {"d", "n", "a", "u", "x", "s"}
+"""The keys that a recording does without."""
 
 
 class Mark1Panel(Panel):
@@ -46,7 +50,7 @@ class Mark1Panel(Panel):
 
     def keys(self) -> list[Key]:
         player, controls = self.player, self.controls
-        following = self._pages[(self._pages.index(self.page) + 1) % len(self._pages)]
+        following = dict(pairwise(self._pages)).get(self.page, self._pages[0])
         stopped = self._stopped
         keys = [
             Key("space", "space", "pause" if player.running else "run", "run or pause", self._run),
@@ -64,17 +68,17 @@ class Mark1Panel(Panel):
             Key("home", "home", "", "back to the start", stopped(partial(player.go, 0))),
             Key("end", "end", "", "straight to the verdict", stopped(player.finish)),
             Key("a", "a", "alpha/gamma", "restart under the other system", controls.swap_system),
-            Key("b", "b", "bypass", "restart with A-units bypassed, or restored", controls.bypass),
+            Key("u", "u", "bypass", "restart with A-units bypassed, or restored", controls.bypass),
             Key("x", "x", "damage", "pull out another quarter of the A-units", controls.damage),
             Key("s", "s", "save", "save a recording", controls.ask_save),
         ]  # fmt: skip
         if not isinstance(self.session.history, Run):
             part = Key("n", "n", "next machine", "the recording's next machine", self._next_part)
-            keys = [key for key in keys if key.shown not in "dnabxs"]
+            keys = [key for key in keys if key.shown not in _MEDDLING]
             return keys[:3] + [part][: len(self._parts) - 1] + keys[3:]
         # The key that makes this experiment's point goes to the front of the footer.
         e = self.session.history.experiment
-        first = "a" if e.rule == "spontaneous" else "b" if e.cards.kind == "dice" else ""
+        first = "a" if e.rule == "spontaneous" else "u" if e.cards.kind == "dice" else ""
         return keys[:4] + sorted(keys[4:], key=lambda key: key.shown != first)
 
     def menu(self) -> list[Choice]:
@@ -116,11 +120,14 @@ class Mark1Panel(Panel):
         self._pages = list(pages)
         self.page = self.page if self.page in pages else "machine"
         places = pages[self.page]
+        plaque = layout.plaque(pages["machine"])
+        if self.session.history.experiment.bypass:
+            places = layout.without_association(places)
         for name, place in places.items():
             self._paint_instrument(canvas, name, place)
         _paint_arrows(canvas, places)
         if self.player.finished and self.page == "machine":
-            results.paint_verdict(canvas, layout.plaque(places), self.player)
+            results.paint_verdict(canvas, plaque, self.player)
 
     def _paint_instrument(self, canvas: Canvas, name: str, area: Rect) -> None:
         player = self.player
@@ -167,7 +174,7 @@ class Mark1Panel(Panel):
 
 
 def _paint_arrows(canvas: Canvas, places: layout.Places) -> None:
-    if "association" in places:
+    if "memory" in places:
         y = places["retina"].y + places["retina"].height // 2
-        for name in ("association", "memory", "response"):
+        for name in {"association", "memory", "response"} & set(places):
             canvas.text(Rect(places[name].x - 1, y, 1, 1), "→", Ink.LAMP | BOLD)

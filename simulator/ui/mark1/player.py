@@ -1,16 +1,16 @@
 """Where the screen has got to in a session: which trial, which stage of it, and how fast."""
 
-from bisect import bisect_left
+from collections.abc import Mapping
 from enum import IntEnum
 from math import ceil
 
 import numpy as np
 
 from simulator.experiments.records import Test
-from simulator.experiments.result import obstacle
+from simulator.experiments.result import mark, obstacle
 from simulator.experiments.session import Session
 from simulator.ui.look import Look
-from simulator.ui.panel import FLASH_SECONDS
+from simulator.ui.panel import FLASH_SECONDS, next_speed
 
 
 class Stage(IntEnum):
@@ -67,6 +67,8 @@ class Player:
         self.tested, self._clock = 0, 0.0
         self.needles = self._needle_targets()
         self._obstacle: str | None = None
+        self.news = ""
+        """What has just been changed, to be told in place of the usual sentence."""
 
     def forward(self) -> None:
         if self.stage < Stage.REINFORCEMENT and self.tests is None:
@@ -98,8 +100,18 @@ class Player:
         else:
             self.go(self.trial, Stage(self.stage - 1))
 
+    def changed(self, settings: Mapping[str, object]) -> None:
+        """Take up the session again after its settings were changed."""
+        finished = self.finished
+        self.go(self.trial)
+        if finished and self.trial == self.session.last_trial:
+            self.finish()
+        told = ", ".join(f"{name} = {str(value).lower()}" for name, value in settings.items())
+        memory = "It keeps its memory." if self.trial else "It starts from nothing."
+        self.news = f"Now {told}. {memory}"
+
     def faster(self, steps: int) -> None:
-        self.speed = SPEEDS[max(0, min(bisect_left(SPEEDS, self.speed) + steps, len(SPEEDS) - 1))]
+        self.speed = next_speed(SPEEDS, self.speed, steps)
 
     def obstacle(self, look: Look) -> str:
         """Why the machine cannot learn, if it cannot."""
@@ -139,7 +151,9 @@ class Player:
     def _test(self, cards: int) -> None:
         """Show the next few test cards; one step past the last is the verdict."""
         if self.tests is None:
-            self.tests = self.session.tests()
+            self.tests, self.news = self.session.tests(), ""
+            trials = self.session.history.logbook.trials
+            self.mistakes = sum(mark(trial.response, trial.label) == "wrong" for trial in trials)
         self.tested = min(self.tested + cards, len(self.tests) + 1)
         self.stage, self._clock = Stage.RESPONSE, 0.0
         self.running &= not self.finished

@@ -60,7 +60,8 @@ def _top_edge(card: Card, width: int) -> str:
     text = read_text(columns)
     text = " " * COLUMNS if UNKNOWN in text else text
     right = text[IDENTITY] + " " * (MARGIN * (width == WIDTH)) if width >= COLUMNS else ""
-    return (" ▄" + text)[: width - len(right)] + right
+    left = " ▄" + text[: IDENTITY.start]
+    return left.ljust(width)[: width - len(right)] + right
 
 
 def paint_camera(canvas: Canvas, area: Rect, name: str) -> None:

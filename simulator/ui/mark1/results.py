@@ -94,7 +94,9 @@ def _printer_columns(
 def paint_verdict(canvas: Canvas, area: Rect, player: Player) -> None:
     tests = player.tests or []
     pulled = player.moment.after.plugboard.pulled.sum()
-    note = canvas.say("{count} A-units pulled out", count=pulled) if pulled else ""
+    note = canvas.say("mistakes while learning: {count}", count=player.mistakes)
+    if pulled or player.moment.after.untaught:
+        note = canvas.say("{count} A-units pulled out", count=pulled) if pulled else ""
     inside = canvas.frame(area, "THE TEST", note, Ink.LAMP).inset(1)
     score = f"{player.moment.after.correct(tests)}/{len(tests)}"
     top, bottom = inside.centred(inside.width, 11).rows(None, 1 + (inside.height > 6))
