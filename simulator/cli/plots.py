@@ -44,10 +44,13 @@ def save_plot(
 ) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
     # A $ in a user's title must not start a formula.
     with rc_context({"font.size": 17, "text.parse_math": False}):
-        figure = Figure(figsize=(12.8, 7.2), dpi=150, layout="constrained")
+        figure = Figure(
+            figsize=(12.8, 7.2), dpi=150, layout=ConstrainedLayoutEngine(w_pad=0.3, h_pad=0.25)
+        )
         axes = figure.add_subplot()
         for n, curve in enumerate(curves):
             colour, dashes = _COLOURS[n % len(_COLOURS)], _DASHES[n % len(_DASHES)]

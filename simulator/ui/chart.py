@@ -41,22 +41,25 @@ class Chart:
             cells = Rect(self.plot.x + x, self.plot.y + top, 1, bottom - top + 1)
             self.canvas.fill(cells, Ink.PLATE, shade, ink)
 
-    def line(self, xs: Series, ys: Series, ink: int = Ink.LAMP, mark: str = "") -> None:
-        """An unbroken line; `mark` draws it with that character, to tell it from other lines."""
+    def line(self, xs: Series, ys: Series, ink: int = Ink.LAMP) -> None:
         columns, [pixel_rows] = self._columns(xs, ys)
-        if not len(columns):
-            return
         previous = np.concatenate([pixel_rows[:1], pixel_rows[:-1]])
-        joined = np.where(mark == "", previous + np.sign(pixel_rows - previous), pixel_rows)
+        joined = previous + np.sign(pixel_rows - previous)
         every = np.arange(2 * self.plot.height)[:, None]
         cells = halves(
             (every >= np.minimum(joined, pixel_rows)) & (every <= np.maximum(joined, pixel_rows))
         )
-        mark = mark or "■" * self.canvas.look.plain
         rows, across = np.nonzero(cells)
         at = self.plot.y + rows, self.plot.x + columns[across]
-        self.canvas.codes[at] = ord(mark) if mark else HALF_BLOCKS[cells[rows, across]]
-        self.canvas.ink[at] = ink | BOLD * bool(mark)
+        plain = self.canvas.look.plain
+        self.canvas.codes[at] = ord("■") if plain else HALF_BLOCKS[cells[rows, across]]
+        self.canvas.ink[at] = ink
+
+    def tag(self, x: float, percent: float, letter: str, ink: int) -> None:
+        """A letter on a line, so that lines are told apart by more than colour."""
+        column = round(x / self.x_end * (self.plot.width - 1))
+        place = self.plot.row(self._row(percent)).columns(max(0, column - 2), 3)[1]
+        self.canvas.text(place, f" {letter} ", ink | BOLD)
 
     def _pixel_rows(self, percents: Any) -> NDArray[np.intp]:
         depth = np.clip((100 - np.asarray(percents)) / (100 - self.y_start), 0, 1)

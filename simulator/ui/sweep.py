@@ -135,14 +135,15 @@ class SweepPanel(Panel):
         for name in names:
             low, _, high = self._spreads[name]
             chart.band(self.sweeps[name].trials, low, high, Ink.FRAME)
-        for n, name in enumerate(names):
-            mark = _mark(n) if self._vary else ""
-            chart.line(
-                self.sweeps[name].trials, self._spreads[name][1], _INKS[n % len(_INKS)], mark
-            )
+        curves = [(self.sweeps[name].trials, self._spreads[name][1]) for name in names]
+        for n, (trials, median) in enumerate(curves):
+            chart.line(trials, median, _INKS[n % len(_INKS)])
+        for n, (trials, median) in enumerate(curves if self._vary else []):
+            x = trials[-1] * (1 - 0.7 * n / len(curves))
+            chart.tag(x, float(np.interp(x, trials, median)), _mark(n), _INKS[n % len(_INKS)])
 
     def _paint_table(self, canvas: Canvas, area: Rect, names: list[str]) -> None:
-        height = max(1, min(4, area.height // len(names)))
+        height = max(1, area.height // len(names))
         for n, name in enumerate(names):
             rows, ink = area.row(n * height, height), _INKS[n % len(_INKS)]
             low, median, high = self._spreads[name][:, -1].round().astype(int)
@@ -151,13 +152,15 @@ class SweepPanel(Panel):
             canvas.text(figure, f"{median}%", ink | BOLD, "right")
             spread = canvas.say("9 in 10: {low}% to {high}%", low=low, high=high)
             canvas.text(rows.row(1).columns(3, None)[1], spread, Ink.DIM)
+            if height >= 7:
+                _paint_histogram(canvas, rows.rows(2, None, 1)[1], self.sweeps[name], ink)
 
 
 def _mark(n: int) -> str:
     return chr(ord("A") + n)
 
 
-def _paint_histogram(canvas: Canvas, area: Rect, sweep: Sweep) -> None:
+def _paint_histogram(canvas: Canvas, area: Rect, sweep: Sweep, ink: int = Ink.LAMP) -> None:
     """Best score first. Where there are more scores than rows, the lowest share the last row."""
     counts = np.bincount(sweep.scores[:, -1])
     head, area = area.rows(1, None)
@@ -171,5 +174,5 @@ def _paint_histogram(canvas: Canvas, area: Rect, sweep: Sweep) -> None:
     for row, (top, low, total) in enumerate(zip(tops, bottoms, totals, strict=True)):
         label, bar, figure = area.row(row).columns(7, None, 7)
         canvas.text(label, str(top) if top == low else f"{low}-{top}", Ink.TEXT)
-        canvas.text(bar, "■" * -(-bar.width * total // max(totals)), Ink.LAMP)
+        canvas.text(bar, "■" * -(-bar.width * total // max(totals)), ink)
         canvas.text(figure, f"{total:,}", Ink.DIM, "right")

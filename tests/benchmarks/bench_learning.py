@@ -14,6 +14,7 @@ from simulator.experiments.world import make_world
 from tests.benchmarks.timing import Figure, best
 
 UNITS, WIRES, THRESHOLD = 512, 10, 2
+PEER_MACHINES = 200
 WORLD = make_world(load_experiment("left-right"))
 PICTURES = WORLD.retinas.reshape(-1, 400).astype(np.float32)
 SIGNS = np.tile(np.repeat(np.float32([1, -1]), WIRES), UNITS)
@@ -27,14 +28,21 @@ def peer_activity(random, cards):
     return (wiring @ PICTURES[cards].T >= THRESHOLD).T.astype(np.float32, order="C")
 
 
-def peer_sweep(machines):
+def plain_activity(random, cards):
+    """The same as it is usually written: from coordinates, in double precision."""
+    places = np.repeat(np.arange(UNITS), 2 * WIRES), random.integers(0, 400, len(SIGNS))
+    wiring = sparse.csr_array((SIGNS.astype(float), places), shape=(UNITS, 400))
+    return (PICTURES[cards] @ wiring.T >= THRESHOLD).astype(float)
+
+
+def peer_sweep(activity, **options):
     scores = []
-    for seed in range(machines):
+    for seed in range(PEER_MACHINES):
         random = np.random.default_rng(seed)
         cards = random.permutation(len(PICTURES))[:150]
-        active, answers = peer_activity(random, cards), WORLD.answers[cards]
-        model = Perceptron(max_iter=1, tol=None, shuffle=False, fit_intercept=False)
-        scores.append(model.fit(active[:50], answers[:50]).score(active[50:], answers[50:]))
+        active, answers = activity(random, cards), WORLD.answers[cards]
+        model = Perceptron(**options).fit(active[:50], answers[:50])
+        scores.append(model.score(active[50:], answers[50:]))
     return scores
 
 
@@ -50,14 +58,21 @@ def peer_run(trials):
 
 def measure():
     warnings.simplefilter("ignore")
-    peer = best(lambda: peer_sweep(200), 3) / 200
-    median = 100 * statistics.median(peer_sweep(200))
-    yield Figure(
-        "Sweep, scipy and scikit-learn", f"{peer * 1e6:.0f} µs a machine, median {median:.0f}"
-    )
+    one_pass = {"max_iter": 1, "tol": None, "shuffle": False, "fit_intercept": False}
+    peers = {
+        "tuned": lambda: peer_sweep(peer_activity, **one_pass),
+        "with its defaults": lambda: peer_sweep(plain_activity),
+    }
+    times = {name: best(work, 3) / PEER_MACHINES for name, work in peers.items()}
+    for name, work in peers.items():
+        measured = (
+            f"{times[name] * 1e6:.0f} µs a machine, median score {statistics.median(work()):.0%}"
+        )
+        yield Figure(f"Sweep peer, {name}", measured)
     for machines in (1000, 10_000):
         ours = best(lambda n=machines: api.sweep("left-right", n), 3) / machines
-        measured = f"{ours * 1e6:.0f} µs a machine, {peer / ours:.1f}x"
+        ratios = ", ".join(f"{peer / ours:.1f}x the peer {name}" for name, peer in times.items())
+        measured = f"{ours * 1e6:.0f} µs a machine: {ratios}"
         yield Figure(f"Sweep of {machines:,} machines", measured, "20x; floor 10x")
 
     peer = best(lambda: peer_run(1000), 3) / 1000

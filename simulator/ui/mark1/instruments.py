@@ -27,12 +27,14 @@ class Rack(NamedTuple):
     @classmethod
     def fit(cls, area: Rect, machine: Machine) -> "Rack":
         units = machine.plugboard.units
-        for across in (2, 1, 0.5):
-            wide, tall = area.width // max(1, int(across)), area.height * (2 if across < 1 else 1)
-            usual = [SIDE] if machine.experiment.bypass else []
-            for columns in (*usual, 32, 16, max(min(units, 16), -(-units // max(1, tall)))):
-                if columns <= wide and (rows := -(-units // columns)) <= tall:
-                    return cls._placed(area, rows, columns, across)
+        # Bypassed, the units are the photocells, so they stand as on the retina if they can.
+        for widths in ([SIDE] * machine.experiment.bypass, [32, 16, None]):
+            for across in (2, 1, 0.5):
+                wide, tall = area.width // max(1, int(across)), area.height * (1 + (across < 1))
+                for width in widths:
+                    columns = width or max(min(units, 16), -(-units // max(1, tall)))
+                    if columns <= wide and (rows := -(-units // columns)) <= tall:
+                        return cls._placed(area, rows, columns, across)
         return cls._placed(area, 2 * area.height, area.width, 0.5)
 
     @classmethod
