@@ -9,6 +9,7 @@ from cards import geometry
 from cards.card import COLUMNS, Card
 from cards.code import UNKNOWN, read_text
 from cards.geometry import COLUMN_CENTRES, HOLE_HEIGHT, HOLE_WIDTH, ROW_CENTRES
+from cards.layout import has_stimulus_layout
 from cards.typeface import DOTS
 
 MARGIN = 0.2
@@ -54,10 +55,9 @@ def draw_card(card: Card, dpi: int = 150) -> Image.Image:
 def _interpretation(card: Card) -> str:
     """What is printed along the top. Among columns that are no text, a character is chance."""
     text = read_text(card.columns)
-    if UNKNOWN not in text:
-        return text
-    label = read_text(card.columns[:18])
-    return ("" if UNKNOWN in label else label).ljust(72) + read_text(card.columns[72:])
+    if has_stimulus_layout(card):
+        return read_text(card.columns[:18]).ljust(72) + text[72:]
+    return " " * 72 + read_text(card.columns[72:]) if UNKNOWN in text else text
 
 
 def _stamp(

@@ -14,6 +14,7 @@ from cards.card import COLUMNS, Card, Holes
 from cards.code import UNKNOWN, read_text
 from cards.drawing import press_figures
 from cards.geometry import HEIGHT, WIDTH
+from cards.layout import has_stimulus_layout
 from cards.scan.grid import Grid
 from cards.scan.holes import Reading
 from cards.scan.regions import Floats, ranked
@@ -24,9 +25,9 @@ WAYS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
 CLEAR_LEAD = 2.5
 OVERWHELMING = 8
 
-_STIMULUS = re.compile(f"[^{UNKNOWN}]{{18}}  .{{40}} {{12}}(?=.{{8}}$)[A-Z]{{0,4}}[0-9]{{4,}}")
 _FORWARD = re.compile(
-    r"^(//|/\*|\$[A-Z]{3}|C  | {6}[A-Z])|\([^()]+\)|[A-Z][,.] |  [A-Z]+00+[1-9][0-9]*$| 00+[1-9]"
+    r"^(//|/\*|\$[A-Z]{3}|C  | {6}[A-Z])|\([^() ]{1,20}\)|[A-Z][,.] "
+    r"|  [A-Z]+00+[1-9][0-9]*$| 00+[1-9]"
     r"|THE|AND|ING|ION|END|CALL|FORMAT|GO ?TO|READ|WRITE|PRINT|CONTINUE|RETURN|DATA|MOVE"
 )
 """Things common on cards, and rare on cards read backward."""
@@ -57,9 +58,10 @@ def _lead(points: Floats) -> float:
 
 def _sense(holes: Holes) -> float:
     """Points for how much sense the holes make when read this way."""
-    text = read_text(Card.from_holes(holes).columns)
-    if _STIMULUS.fullmatch(text) and not holes[:2, 20:60].any():
+    card = Card.from_holes(holes)
+    if has_stimulus_layout(card):
         return 8
+    text = read_text(card.columns)
     unknown = text.count(UNKNOWN)
     if unknown > 0.3 * len(text.replace(" ", "")):
         # A binary card. The 704 reads 72 columns, and leaves the rest blank or for a number.

@@ -35,7 +35,7 @@ class Reading:
     paper: Floats
     """The colour of the card around each site."""
     printed: bool | None
-    """Whether this face of the card carries print; None if it is too dark to tell."""
+    """Whether this face of the card carries print; None if that cannot be told."""
 
     @property
     def blots(self) -> int:
@@ -58,7 +58,7 @@ def read_holes(grid: Grid, look: Look) -> Reading:
     holes, unclear = _judge(telling, known, light)
 
     middle = samples[:, 3:6, 2].mean(1)
-    stands_out, plain = _rectangles(change, holes)
+    stands_out, plain = _rectangles(change, holes, light)
     holes |= _like_nearest_hole(middle, paper, holes, ~holes & plain)
     unclear |= stands_out | plain
     strength = float(ranked(np.abs(change[:, 4, 2][:, *known]).max(0)))
@@ -72,10 +72,16 @@ def read_holes(grid: Grid, look: Look) -> Reading:
         _UNCLEAR: ~holes & unclear,
         "a hole is out of line": _out_of_line(grid, holes) | _in_margin(grid, middle, paper),
     }
-    inked = (change.mean(0) < -0.15).any((0, 1))[~dilate(holes, 1, 3)]
-    printed = bool(inked.sum() > 0.12 * inked.size)
     backlit = light and strength > 0.5
-    return Reading(holes, doubts, paper, None if backlit else printed)
+    return Reading(holes, doubts, paper, None if backlit else _printed(change, holes))
+
+
+def _printed(change: Floats, holes: Holes) -> bool | None:
+    ink = -change.mean(0)[..., ~dilate(holes, 1, 3)]
+    if (ink > 0.15).any((0, 1)).sum() > 0.12 * ink.shape[-1]:
+        return True
+    # Print that is faint or blurred still darkens the rows.
+    return None if (ink[3:6].mean((0, 1)) > 0.04).sum() > 0.12 * ink.shape[-1] else False
 
 
 def _against_paper(samples: Floats, share: float) -> tuple[Floats, Floats]:
@@ -146,7 +152,7 @@ def _between_columns(openness: Floats, holes: Holes) -> Mask:
     return np.asarray((wide & ends_there).any(0) & ~dilate(holes, 1, 3))
 
 
-def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
+def _rectangles(change: Floats, holes: Holes, light: bool) -> tuple[Mask, Mask]:
     """Sites that stand out in any colour, as over a patterned ground: strongly; and evenly."""
     inner = np.sort(change[:, _INNER], 1)
     around = np.sort(change[:, ~_INNER], 1)
@@ -160,6 +166,10 @@ def _rectangles(change: Floats, holes: Holes) -> tuple[Mask, Mask]:
     unlike = np.abs(change).max(0)
     within, without = ranked(unlike[_INNER], 0.3, axis=0), ranked(unlike[~_INNER], 0.75, axis=0)
     mixed = (inner[:, -4].max(0) > 0.08 + without) & (within > 0.05 + 2 * without)
+    if light:
+        levels = unlike[2:7, 1:4].min(1)
+        block = np.minimum(np.minimum(levels[:-2], levels[1:-1]), levels[2:]).max(0)
+        mixed |= block > 0.15 + 2 * np.maximum(without, _along_rows(block, holes))
     return (gap.max(0) > 0.1) | mixed, even.any(0)
 
 

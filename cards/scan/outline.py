@@ -123,10 +123,13 @@ def _corners(patch: Mask) -> Floats | None:
     sides = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
     if sides[0] + sides[2] < sides[1] + sides[3]:
         corners, sides = np.roll(corners, 1, 0), np.roll(sides, 1)
-    (ax, ay), (bx, by) = corners[2] - corners[0], corners[3] - corners[1]
-    area = (ax * by - ay * bx) / 2
+    edges = (np.roll(corners, -1, 0) - corners) @ (1, 1j)
+    turns = (np.roll(edges, -1) * edges.conj()).imag
+    convex = (turns > 50).all() or (turns < -50).all()
+    area = turns.sum() / 4
     if (
-        not 1.45 < (sides[0] + sides[2]) / (sides[1] + sides[3] + 1e-9) < 3.8
+        not convex
+        or not 1.45 < (sides[0] + sides[2]) / (sides[1] + sides[3] + 1e-9) < 3.8
         or not 0.6 * abs(area) < _area_within(rim) < 1.5 * abs(area)
         or (sides < 0.45 * np.roll(sides, 2)).any()
     ):

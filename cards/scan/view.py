@@ -77,7 +77,8 @@ class View:
             along = np.column_stack([x[side, :, 12], y[side, :, 12]])
             lines.append(_best_line(along + found[side, :, None] * INWARD[side]))
         corners = meeting_points(np.array(lines))
-        self._matrix = _perspective(np.column_stack(self._project(*corners.T)))
+        if np.abs(corners - CORNERS).max() < 1:
+            self._matrix = _perspective(np.column_stack(self._project(*corners.T)))
 
 
 def beside_edges(depths: ArrayLike) -> tuple[Floats, Floats]:

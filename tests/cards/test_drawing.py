@@ -35,6 +35,6 @@ def test_text_is_printed_above_its_columns():
 
 def test_only_the_label_and_number_of_a_stimulus_card_are_printed():
     retina = np.zeros((20, 20), bool)
-    retina[:8, :4] = retina[4, 10] = True
+    retina[:4, :4] = retina[4, 10] = True
     card = punch_stimulus(retina, "left")
     assert printed_columns(card) == [1, 2, 3, 4, *range(73, 81)]
