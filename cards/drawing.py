@@ -7,9 +7,8 @@ from PIL import Image, ImageDraw
 
 from cards import geometry
 from cards.card import COLUMNS, Card
-from cards.code import UNKNOWN, read_text
 from cards.geometry import COLUMN_CENTRES, HOLE_HEIGHT, HOLE_WIDTH, ROW_CENTRES
-from cards.layout import has_stimulus_layout
+from cards.layout import interpretation
 from cards.typeface import DOTS
 
 MARGIN = 0.2
@@ -42,7 +41,7 @@ _FIGURES = (
 def draw_card(card: Card, dpi: int = 150) -> Image.Image:
     """The card at true size with MARGIN around it, in RGB. Holes show the table."""
     picture = _unpunched(dpi).copy()
-    for x, char in zip(COLUMN_CENTRES, _interpretation(card), strict=True):
+    for x, char in zip(COLUMN_CENTRES, interpretation(card), strict=True):
         if char != " " and char in DOTS:
             _stamp(picture, _dot_type(char, dpi), RIBBON_INK, x, 0.105, dpi)
     hole = Image.new("1", (round(HOLE_WIDTH * dpi), round(HOLE_HEIGHT * dpi)), 1)
@@ -50,14 +49,6 @@ def draw_card(card: Card, dpi: int = 150) -> Image.Image:
         _stamp(picture, hole, TABLE, COLUMN_CENTRES[column], ROW_CENTRES[row], dpi)
     picture.info["dpi"] = (dpi, dpi)
     return picture
-
-
-def _interpretation(card: Card) -> str:
-    """What is printed along the top. Among columns that are no text, a character is chance."""
-    text = read_text(card.columns)
-    if has_stimulus_layout(card):
-        return read_text(card.columns[:18]).ljust(72) + text[72:]
-    return " " * 72 + read_text(card.columns[72:]) if UNKNOWN in text else text
 
 
 def _stamp(

@@ -13,15 +13,10 @@ from cards.deck_files import DECK_FORMATS, MOST_CARDS, parse_deck
 from cards.errors import InputError
 from cards.files import Progress, unwatched
 from cards.images import open_image
+from cards.layout import is_stimulus_card, sequence_number
 from cards.scan import scan_card
 from retina.camera import photograph, shows_marked_card
-from retina.field import (
-    Stimulus,
-    is_stimulus_card,
-    punched_label,
-    read_stimulus,
-    sequence_number,
-)
+from retina.field import Stimulus, punched_label, read_stimulus
 from retina.folders import DeckFile, files_of, label_of
 
 ReadAs = Literal["punched", "picture"] | None

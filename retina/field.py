@@ -1,10 +1,9 @@
 """The stimulus card: how a 20x20 picture is punched into an 80-column card.
 
-Nobody recorded the layout of 1958, so this one is ours. Two rows of photocells share one digit
-row, side by side, so a mark on the left of the retina is a block of holes on the left of the card.
+Two rows of photocells share one digit row, side by side, so a mark on the left of the retina is a
+block of holes on the left of the card. The arrangement is ours.
 """
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -12,18 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cards.card import Card
-from cards.code import READ_026, column, punch_text, punchable, read_text
+from cards.code import punch_text, punchable, read_text
+from cards.layout import FIELD, IDENTITY, LABEL, is_stimulus_card
 
 SIDE = 20
 PHOTOCELLS = SIDE * SIDE
 
 Retina = NDArray[np.bool_]
 """20 rows of 20 photocells, true where lit. A stack of retinas has more axes in front."""
-
-LABEL = slice(0, 18)
-FIELD = slice(20, 60)
-IDENTITY = slice(72, 80)
-_LOWEST_ZONE_ROW = column("11")
 
 _row, _column = np.indices((SIDE, SIDE))
 HOLE_OF_PHOTOCELL = (2 + _row // 2, FIELD.start + 2 * _column + _row % 2)
@@ -63,24 +58,6 @@ def punched_label(label: str) -> str:
     return tidy_label(punchable(tidy_label(label))[LABEL])
 
 
-def is_stimulus_card(card: Card) -> bool:
-    """Whether the holes follow our layout, as a FORTRAN statement's or a binary card's do not."""
-    columns = card.columns
-    margins = columns[LABEL.stop : FIELD.start] + columns[FIELD.stop : IDENTITY.start]
-    return (
-        not any(margins)
-        and max(columns[FIELD]) < _LOWEST_ZONE_ROW
-        and _identity(card) is not None
-        and (columns[0] != 0 or not any(columns[LABEL]))
-        and all(holes in READ_026 for holes in columns[LABEL])
-    )
-
-
-def _identity(card: Card) -> re.Match[str] | None:
-    """A name and then a number. A label read from the back of the card does not fit this."""
-    return re.fullmatch(r"(?=\S).*?([0-9]+) *", read_text(card.columns[IDENTITY]))
-
-
 def read_stimulus(card: Card, name: str = "") -> Stimulus:
     """Any other kind of card has no label: its first columns mean something else."""
     label = tidy_label(read_text(card.columns[LABEL])) if is_stimulus_card(card) else ""
@@ -93,12 +70,6 @@ def card_for(stimulus: Stimulus, number: int) -> Card:
     if card and (any(card.columns[LABEL]) or not stimulus.label or not is_stimulus_card(card)):
         return card
     return punch_stimulus(stimulus.retina, stimulus.label, number=number)
-
-
-def sequence_number(card: Card) -> int | None:
-    """A stimulus card's place in its deck."""
-    identity = _identity(card)
-    return int(identity[1]) if identity and is_stimulus_card(card) else None
 
 
 def as_text(retina: Retina) -> list[str]:

@@ -15,8 +15,9 @@ from cards.deck_files import DECK_FORMATS, write_deck_file
 from cards.drawing import draw_card
 from cards.errors import InputError
 from cards.files import check_free, new_file
+from cards.layout import is_stimulus_card
 from cards.printing import print_cards
-from retina.field import is_stimulus_card, punched_label, read_stimulus
+from retina.field import punched_label, read_stimulus
 from retina.folders import folder_for, is_litter
 
 _ONE_FILE = (*DECK_FORMATS, ".pdf", ".zip")

@@ -14,7 +14,7 @@ from cards.card import COLUMNS, Card, Holes
 from cards.code import UNKNOWN, read_text
 from cards.drawing import press_figures
 from cards.geometry import HEIGHT, WIDTH
-from cards.layout import has_stimulus_layout
+from cards.layout import is_stimulus_card
 from cards.scan.grid import Grid
 from cards.scan.holes import Reading
 from cards.scan.regions import Floats, ranked
@@ -35,7 +35,7 @@ _FORWARD = re.compile(
 
 def face(grid: Grid, reading: Reading) -> tuple[tuple[int, int], bool]:
     """The likeliest of WAYS, and whether it is beyond doubt."""
-    points = np.array([_sense(reading.holes[::down, ::across]) for down, across in WAYS])
+    points = np.array([_sense(reading.holes[::down, ::across]) for down, across in WAYS], float)
     cut = _cut_corners(grid, reading)
     for way, (down, across) in enumerate(WAYS):
         upper_left, upper_right = cut[::down, ::across][0]
@@ -59,7 +59,7 @@ def _lead(points: Floats) -> float:
 def _sense(holes: Holes) -> float:
     """Points for how much sense the holes make when read this way."""
     card = Card.from_holes(holes)
-    if has_stimulus_layout(card):
+    if is_stimulus_card(card):
         return 8
     text = read_text(card.columns)
     unknown = text.count(UNKNOWN)

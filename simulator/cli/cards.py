@@ -7,7 +7,8 @@ from cards.card import Card
 from cards.code import read_text
 from cards.deck_files import DECK_FORMATS, MOST_CARDS, read_deck_file, read_items, write_deck_file
 from cards.errors import InputError
-from retina.field import IDENTITY, Stimulus, as_text, card_for, is_stimulus_card
+from cards.layout import IDENTITY, is_stimulus_card
+from retina.field import Stimulus, as_text, card_for
 from simulator.cli import options
 from simulator.cli.output import add_force, add_json, progress, say, say_json
 

@@ -14,7 +14,8 @@ import numpy as np
 
 from cards.card import Card
 from cards.code import punch_text, punchable
-from retina.field import HOLE_OF_PHOTOCELL, LABEL, Retina, read_stimulus
+from cards.layout import LABEL
+from retina.field import HOLE_OF_PHOTOCELL, Retina, read_stimulus
 from simulator.ibm704.assembler import Program, assemble
 from simulator.ibm704.binary_deck import binary_cards, self_loading
 from simulator.ibm704.word import CARD_WORDS, SIGN, card_words, fields, to_word, words_card

@@ -203,3 +203,12 @@ def test_a_card_marked_with_a_pen_is_no_punched_card(rng, ground, ibm):
 def test_noise_of_any_size_is_no_punched_card(rng, width, height, grain):
     noise = Image.fromarray(rng.random((height, width)) < rng.choice([0, 0.05, 0.5])).convert("L")
     assert scan_card(ImageOps.scale(noise, grain, Image.Resampling.NEAREST)) is None
+
+
+@pytest.mark.parametrize("label", ["", "1", "12345678", "4 PIPS X"])
+@pytest.mark.parametrize("identity", ["DECK  17", "L/R00001", "00000010", "LR17"])
+def test_other_peoples_stimulus_cards_read_the_same_from_the_back(label, identity):
+    holes = punch_text(label.ljust(72) + identity).holes
+    holes[4:7, 22:34] = True
+    card = Card.from_holes(holes)
+    assert outcome(lay(cut_out(card, back=True))) == card

@@ -6,7 +6,8 @@ from hypothesis.extra.numpy import arrays
 
 from cards.card import Card
 from cards.code import punch_text
-from retina.field import is_stimulus_card, punch_stimulus, read_stimulus, sequence_number
+from cards.layout import is_stimulus_card, sequence_number
+from retina.field import punch_stimulus, read_stimulus
 
 
 def test_each_photocell_has_its_documented_hole():

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cards.card import COLUMNS, ROW_NAMES, ROWS, Card
-from cards.code import UNKNOWN, read_text
-from retina.field import FIELD, IDENTITY
+from cards.code import UNKNOWN
+from cards.layout import IDENTITY, interpretation
 from simulator.ui.canvas import BOLD, Canvas, Rect, glyphs
 from simulator.ui.look import Ink
 from simulator.ui.pixels import HALF_BLOCKS, halves, large
@@ -54,11 +54,7 @@ def _face(card: Card, room: int, tall: bool, plain: bool) -> tuple[NDArray[np.ge
 
 def _top_edge(card: Card, width: int) -> str:
     """The cut corner, then what the keypunch printed."""
-    columns = list(card.columns)
-    if not card.holes[:2, FIELD].any():  # Without zone holes the field is a picture, not text.
-        columns[FIELD] = [0] * len(columns[FIELD])
-    text = read_text(columns)
-    text = " " * COLUMNS if UNKNOWN in text else text
+    text = interpretation(card).replace(UNKNOWN, " ")
     right = text[IDENTITY] + " " * (MARGIN * (width == WIDTH)) if width >= COLUMNS else ""
     left = " ▄" + text[: IDENTITY.start]
     return left.ljust(width)[: width - len(right)] + right
