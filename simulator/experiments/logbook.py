@@ -22,6 +22,8 @@ class Logbook:
         """What was done between trials, by the number of the trial before."""
         self.drawn: list[Trial] = []
         self._bookmarks = [machine]
+        self._lately = machine
+        """The last one passed or looked up. Stepping on from it saves going back to a bookmark."""
 
     def learn(self, cards: Sequence[Shown | Trial]) -> list[Trial]:
         start = len(self.trials)
@@ -31,7 +33,7 @@ class Logbook:
 
     def enter(self, machine: Machine, trials: Sequence[Trial]) -> None:
         """Write down trials, and the machine that they left."""
-        self.machine = machine
+        self._lately, self.machine = self.machine, machine
         self.trials += trials
         self.drawn += [trial for trial in trials if trial.drawn]
         if machine.trials - self._bookmarks[-1].trials >= BOOKMARK_GAP:
@@ -54,12 +56,16 @@ class Logbook:
         if trial == self.machine.trials:
             return self.machine
         mark = self._bookmarks[self._bookmarks_until(trial) - 1]
-        return mark.learn(self.trials[mark.trials : trial])[0] if trial > mark.trials else mark
+        if mark.trials < self._lately.trials <= trial:
+            mark = self._lately
+        if trial > mark.trials:
+            mark = self._lately = mark.learn(self.trials[mark.trials : trial])[0]
+        return mark
 
     def until(self, trial: int) -> Self:
         """A copy in which nothing after that trial has happened yet."""
         book = copy(self)
-        book.machine = self.at(trial)
+        book.machine = book._lately = self.at(trial)
         book.trials = self.trials[:trial]
         book.acts = {after: acts[:] for after, acts in self.acts.items() if after <= trial}
         book.drawn = [drawn for drawn in self.drawn if drawn.number <= trial]

@@ -69,6 +69,7 @@ class Session:
         self.history, self.trial = history, 0
         self._earlier: list[History] = []
         self._scores: dict[int, float] = {}
+        self._tested: tuple[Machine | None, list[Test]] = None, []
 
     @property
     def run(self) -> Run:
@@ -110,22 +111,22 @@ class Session:
         return replace(present(machine, retina, source.card, source.name), label=shown.label)
 
     def tests(self) -> list[Test]:
-        return self.history.test(self.trial)
+        """The test cards' results after the trial being looked at."""
+        if self._tested[0] is not (machine := self.machine):
+            self._tested = machine, machine.test(self.history.test_deck(machine))
+        return self._tested[1]
 
     def curve(self, until: int) -> tuple[list[int], list[float]]:
         """Trials, and the per cent of the test cards that the machine had right after each."""
         trials = [*range(0, until, -(-max(1, self.last_trial) // CURVE_POINTS)), until]
-        known = {trial: self._scores.get(trial) for trial in trials}
-        scores = {t: self._score(t) if score is None else score for t, score in known.items()}
         if len(self._scores) > 10 * CURVE_POINTS:
             self._scores.clear()
-        self._scores |= scores
-        return trials, list(scores.values())
-
-    def _score(self, trial: int) -> float:
-        machine = self.history.logbook.at(trial)
-        tests = machine.test(self.history.test_deck(machine))
-        return 100 * machine.correct(tests) / max(1, len(tests))
+        for trial in trials:
+            if trial not in self._scores:
+                tests = self.tests() if trial == self.trial else self.history.test(trial)
+                right = self.history.logbook.at(trial).correct(tests)
+                self._scores[trial] = 100 * right / max(1, len(tests))
+        return trials, [self._scores[trial] for trial in trials]
 
     def try_drawing(self, retina: Retina) -> Moment:
         """A drawing is punched into a card and read back, like any other."""

@@ -129,7 +129,7 @@ class Canvas:
         """One line in the top row, cut short with … if need be. Gives what is to its right."""
         codes = _cells(text, area.width)
         spare = area.width - codes.shape[1]
-        x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]
+        x = area.x + (0 if align == "left" else spare if align == "right" else spare // 2)
         self.grid(Rect(x, area.y, area.width, area.height), codes, ink, ground)
         end = x + codes.shape[1]
         return Rect(end, area.y, area.right - end, area.height)

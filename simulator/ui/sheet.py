@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 from rich.segment import Segment
@@ -16,7 +17,8 @@ from simulator.ui.look import Look
 
 
 @lru_cache(maxsize=8)
-def _styles(theme: str, colour: bool) -> Callable[[int], Style]:
+def _segments(theme: str, colour: bool) -> Callable[[str, int], Segment]:
+    """Most runs are a character or two, and come again and again."""
     look = Look(theme, colour=colour)
 
     @lru_cache(maxsize=2048)
@@ -26,7 +28,7 @@ def _styles(theme: str, colour: bool) -> Callable[[int], Style]:
         bold = bool(ink & BOLD) and not (look.plain and colour)
         return Style(color=look.colour_of(ink & ~BOLD), bgcolor=look.colour_of(ground), bold=bold)
 
-    return style
+    return lru_cache(4096)(lambda text, inks: Segment(text.replace("\0", ""), style(inks)))
 
 
 class Sheet(Widget):
@@ -52,6 +54,8 @@ class Sheet(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The strips are final, so Textual's cache of borders, padding and filters is passed by."""
+        if crop == Region(0, 0, self.canvas.area.width, len(self._strips)):
+            return self._strips[:]
         blank = Strip.blank(crop.width, Style())
         strips = [self._strips[y] if y < len(self._strips) else blank for y in crop.line_range]
         return [strip.crop_extend(crop.x, crop.right, Style()) for strip in strips]
@@ -72,7 +76,7 @@ class Sheet(Widget):
 
 def _strips(canvas: Canvas, rows: list[int]) -> list[Strip]:
     """A segment for each run of cells in the same inks, since segments are what a frame costs."""
-    style, width = _styles(canvas.look.theme, canvas.look.colour), canvas.area.width
+    segment, width = _segments(canvas.look.theme, canvas.look.colour), canvas.area.width
     inks = canvas.ink[rows].astype(np.uint16) << 8 | canvas.ground[rows]
     # A blank shows no ink, so it joins the run on its left if the ground is the same.
     new_ground = np.diff(inks & 255, axis=1, prepend=256) != 0
@@ -82,7 +86,6 @@ def _strips(canvas: Canvas, rows: list[int]) -> list[Strip]:
     strips = []
     for row, row_inks, row_starts in zip(rows, inks, starts, strict=True):
         text, edges = canvas.line(row), np.flatnonzero(row_starts).tolist()
-        runs = zip(edges, [*edges[1:], width], row_inks[edges].tolist(), strict=True)
-        segments = [Segment(text[a:b].replace("\0", ""), style(ink)) for a, b, ink in runs]
-        strips.append(Strip(segments, width))
+        runs = [text[start:stop] for start, stop in pairwise([*edges, width])]
+        strips.append(Strip(map(segment, runs, row_inks[row_starts].tolist()), width))
     return strips

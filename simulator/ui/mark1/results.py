@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from rich.cells import set_cell_size
 
 from retina.field import PHOTOCELLS, SIDE
 from simulator.experiments.experiment import Experiment
@@ -52,17 +53,19 @@ def paint_printer(canvas: Canvas, area: Rect, player: Player) -> None:
     headings = [word and canvas.look.word(word) for word in ("TRIAL", "CARD", "SAID", "", "SUM")]
     table = [headings, *(_fields(canvas, line) for line in lines)]
     widths = _printer_columns(canvas, table, player.moment.after, paper.width)
+    spare = (paper.width - sum(widths.values())) // (len(widths) + 1)
     canvas.fill(paper, Ink.PAPER)
     rows = [(head, 0), *((paper.row(row), line.number) for row, line in enumerate(lines))]
     for (row, number), fields in zip(rows, table, strict=True):
         canvas.fill(row, Ink.PAPER if number % 2 else Ink.PAPER_BAND)
         ink = Ink.PAPER_RED if fields[3] else Ink.PAPER_INK | BOLD * (not number)
-        spare = (row.width - sum(widths.values())) // (len(widths) + 1)
-        cells = row.inset(min(1, spare)).columns(*widths.values(), gap=max(1, min(2, spare)))
-        for column, cell in zip(widths, cells, strict=True):
-            canvas.text(
-                cell, abridged(fields[column], cell.width), ink, "left" if column else "right"
-            )
+        cells = [
+            set_cell_size(abridged(fields[n], width) if n else fields[n].rjust(width), width)
+            for n, width in widths.items()
+        ]
+        canvas.text(
+            row.inset(min(1, spare)), (" " * max(1, min(2, spare))).join(cells).rstrip(), ink
+        )
 
 
 def _fields(canvas: Canvas, line: Trial | Test) -> list[str]:
