@@ -23,8 +23,8 @@ _SIGNS = glyphs("=-- ++#")
 """The scale of values again, for when there is no colour to show it."""
 
 _SMALL_ROWS = """
-A25755 B65656 C34443 D65556 E74647 F74644 G34553 H55755 I72227 J11152 K55655 L44447 M57755 N65555
-O25552 P65644 Q25573 R65655 S34216 T72222 U55557 V55552 W55775 X55255 Y55222 Z71247 075557 126227
+A25755 B65656 C34443 D65556 E74647 F74644 G34553 H55755 I72227 J11152 K55655 L44447
+O25552 P65644 Q25573 R65655 S34216 T72222 U55557 V55552 X55255 Y55222 Z71247 075557 126227
 271747 371717 455711 574717 674757 771222 875757 975717 ?61202 /11244 %51245 -00700 +02720 .00002
 !22202 '22000 :02020 ,00024 _00000
 """
@@ -34,6 +34,12 @@ _SMALL = {
         [[int(row) & bit for bit in (4, 2, 1)] for row in entry[1:]]
     )
     for entry in _SMALL_ROWS.split()
+}
+# Three dots across cannot tell these from H.
+_SMALL |= {
+    "M": DOTS["M"][[0, 1, 2, 4, 6]],
+    "N": DOTS["N"][[0, 2, 3, 4, 6]],
+    "W": DOTS["W"][[0, 2, 4, 5, 6]],
 }
 _SIZES = ((False, 4, 2), (False, 2, 1), (False, 1, 0), (True, 1, 0), (True, 2, 1), (True, 1, 1))
 """Best first: small type or not, characters across a dot, rows down one (0 for half a row)."""

@@ -149,3 +149,16 @@ def test_a_film_is_made_from_the_real_screen(perceptron, tmp_path):
     assert perceptron("kiosk", tmp_path / "short.toml", "--film", tmp_path / "a.gif").status == 0
     with Image.open(tmp_path / "a.gif") as film:
         assert film.n_frames > 6
+
+
+def test_a_scene_with_the_curators_photographs_shows_no_path(tmp_path):
+    for label, left in ("cats", 10), ("dogs", 60):
+        (tmp_path / "private" / label).mkdir(parents=True)
+        photo = Image.new("L", (100, 100), 255)
+        photo.paste(0, (left, 30, left + 30, 60))
+        photo.save(tmp_path / "private" / label / "portrait.png")
+    (tmp_path / "museum.toml").write_text("[[scenes]]\nexperiment = 'bars'\ndeck = 'private'")
+    exhibit = Exhibit(load_plan(tmp_path / "museum.toml"))
+    wait(exhibit, 6)
+    assert "portrait" in screen(exhibit)
+    assert "private" not in screen(exhibit)

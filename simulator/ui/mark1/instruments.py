@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from retina.field import SIDE, Retina
+from retina.field import PHOTOCELLS, SIDE, Retina
 from simulator.experiments.machine import Machine
 from simulator.experiments.result import mark, notches
 from simulator.experiments.session import Moment
@@ -26,8 +26,8 @@ class Rack(NamedTuple):
 
     @classmethod
     def fit(cls, area: Rect, machine: Machine) -> "Rack":
-        units = machine.plugboard.units
-        # Bypassed, the units are the photocells, so they stand as on the retina if they can.
+        # Bypassed, an R-unit's units are the photocells, so they stand as on the retina.
+        units = PHOTOCELLS if machine.experiment.bypass else machine.plugboard.units
         for widths in ([SIDE] * machine.experiment.bypass, [32, 16, None]):
             for across in (2, 1, 0.5):
                 wide, tall = area.width // max(1, int(across)), area.height * (1 + (across < 1))
@@ -55,6 +55,12 @@ class Rack(NamedTuple):
             codes, inks = codes.repeat(2, axis=1), inks.repeat(2, axis=1)
             codes[:, 1::2] = ord(" ")
         canvas.grid(self.place, codes, inks)
+
+    def own_up(self, canvas: Canvas, units: int) -> None:
+        """Say so if there is not room for them all."""
+        if (shown := self.rows * self.columns) < units:
+            words = canvas.say("the first {count}", count=shown)
+            canvas.text(self.place.row(-1), f" {words} ", Ink.DIM, "right", Ink.PLATE)
 
     def unit_at(self, x: int, y: int) -> int:
         return (
@@ -90,9 +96,7 @@ def paint_association(canvas: Canvas, area: Rect, machine: Machine, active: Acti
         states = np.where(pulled, 2, active)
         lamp = "·■x" if canvas.look.plain else "·●x"
         rack.paint(canvas, glyphs(lamp)[states], np.array([Ink.FRAME, Ink.LAMP, Ink.BAD])[states])
-    if rack.rows * rack.columns < len(active):
-        shown = canvas.say("the first {count}", count=rack.rows * rack.columns)
-        canvas.text(rack.place.row(-1), f" {shown} ", Ink.DIM, "right")
+    rack.own_up(canvas, len(active))
     return rack
 
 
@@ -121,6 +125,7 @@ def paint_memory(canvas: Canvas, area: Rect, machine: Machine, turning: Active) 
         lit = halves(rack.arrange(turning))
         inks = np.where(lit, Ink.BRIGHT, np.where(signs, Ink.NEUTRAL + 2 * signs, Ink.FAINT))
         canvas.grid(rack.place, glyphs("▼·▲")[signs + 1], inks)
+    rack.own_up(canvas, len(steps))
 
 
 def poles(canvas: Canvas, machine: Machine) -> tuple[str, str]:

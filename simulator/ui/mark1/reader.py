@@ -1,6 +1,7 @@
 """The card reader: the card itself, at whatever size there is room for, and its two trays."""
 
 from functools import lru_cache
+from pathlib import PurePath
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,8 @@ def _top_edge(card: Card, width: int) -> str:
 
 def paint_camera(canvas: Canvas, area: Rect, name: str) -> None:
     inside = canvas.frame(area, "CAMERA").inset(1)
-    text = canvas.say("A picture, seen through the lens:") + "\n" + name[-2 * inside.width :]
+    # The public may be watching, so the folders are left out.
+    text = canvas.say("A picture, seen through the lens:") + "\n" + PurePath(name).stem
     canvas.paragraph(inside.centred(inside.width, 4), text, Ink.DIM, "centre")
 
 
