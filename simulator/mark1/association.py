@@ -45,12 +45,17 @@ def _count(ones: Iterator[Words]) -> list[Words]:
     while (total := next(ones, None)) is not None:
         carries = []
         for second, third in zip_longest(ones, ones):
-            carry = total & second
-            total ^= second
-            if third is not None:
-                carry |= np.bitwise_and(total, third, out=second)
-                total ^= third
-            carries.append(carry)
+            # In place, to stay in the cache: `total` becomes the sum and `second` the carry.
+            if third is None:
+                total ^= second
+                second &= ~total
+            else:
+                second ^= third
+                third ^= total
+                total ^= second
+                second |= third
+                second ^= total
+            carries.append(second)
         digits.append(total)
         ones = iter(carries)
     return digits
@@ -58,15 +63,16 @@ def _count(ones: Iterator[Words]) -> list[Words]:
 
 def _at_least(digits: list[Words], needed: int) -> Words:
     """Compare binary numbers with a constant, from the lowest digit up."""
-    enough = np.zeros_like(digits[0])
-    if needed >= 1 << len(digits):
-        return enough
-    enough = ~enough
-    for place, digit in enumerate(digits):
-        if max(needed, 0) >> place & 1:
-            enough &= digit
+    if not 0 < needed < 1 << len(digits):
+        return np.full_like(digits[0], 2**64 - 1 if needed <= 0 else 0)
+    # Digits below the constant's lowest 1 cannot matter.
+    lowest = (needed & -needed).bit_length() - 1
+    enough = digits[lowest]
+    for place in range(lowest + 1, len(digits)):
+        if needed >> place & 1:
+            enough &= digits[place]
         else:
-            enough |= digit
+            enough |= digits[place]
     return enough
 
 

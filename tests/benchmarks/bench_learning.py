@@ -3,6 +3,7 @@
 import itertools
 import statistics
 import warnings
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,7 @@ from simulator.experiments.world import make_world
 from tests.benchmarks.timing import Figure, best
 
 UNITS, WIRES, THRESHOLD = 512, 10, 2
-PEER_MACHINES = 200
+PEER_MACHINES = 500
 WORLD = make_world(load_experiment("left-right"))
 PICTURES = WORLD.retinas.reshape(-1, 400).astype(np.float32)
 SIGNS = np.tile(np.repeat(np.float32([1, -1]), WIRES), UNITS)
@@ -63,17 +64,22 @@ def measure():
         "tuned": lambda: peer_sweep(peer_activity, **one_pass),
         "with its defaults": lambda: peer_sweep(plain_activity),
     }
-    times = {name: best(work, 3) / PEER_MACHINES for name, work in peers.items()}
+    sweeps = {n: partial(api.sweep, "left-right", n) for n in (1000, 10_000)}
+    # They take turns, so that a busy spell on the computer slows all of them alike.
+    rounds = [{key: best(work, 1) for key, work in (peers | sweeps).items()} for _ in range(7)]
+    each = {
+        key: min(times[key] for times in rounds) / (key if key in sweeps else PEER_MACHINES)
+        for key in rounds[0]
+    }
     for name, work in peers.items():
-        measured = (
-            f"{times[name] * 1e6:.0f} µs a machine, median score {statistics.median(work()):.0%}"
+        score = statistics.median(work())
+        yield Figure(
+            f"Sweep peer, {name}", f"{each[name] * 1e6:.0f} µs a machine, median {score:.0%}"
         )
-        yield Figure(f"Sweep peer, {name}", measured)
-    for machines in (1000, 10_000):
-        ours = best(lambda n=machines: api.sweep("left-right", n), 3) / machines
-        ratios = ", ".join(f"{peer / ours:.1f}x the peer {name}" for name, peer in times.items())
-        measured = f"{ours * 1e6:.0f} µs a machine: {ratios}"
-        yield Figure(f"Sweep of {machines:,} machines", measured, "20x; floor 10x")
+    for n in sweeps:
+        ratios = ", ".join(f"{each[name] / each[n]:.1f}x the peer {name}" for name in peers)
+        measured = f"{each[n] * 1e6:.0f} µs a machine: {ratios}"
+        yield Figure(f"Sweep of {n:,} machines", measured, "20x; floor 10x")
 
     peer = best(lambda: peer_run(1000), 3) / 1000
     yield Figure("Long run, scikit-learn card by card", f"{peer * 1e6:.0f} µs a trial")
