@@ -126,7 +126,7 @@ class _Patch:
         self.lead = (self.paper - self.table).mean()
         # The share of a band just inside the edge that looks more like paper than like table.
         self.margin = erode(face) & ~erode(face, 7, 7)
-        self.neatness = (self.departure[self.margin] < max(0.06, self.contrast / 3)).mean()
+        self.neatness = (self.departure[self.margin] < max(0.06, float(self.contrast) / 3)).mean()
         self.touches = sum(edge.any() for edge in (face[0], face[-1], face[:, 0], face[:, -1]))
 
     def is_sheet(self, is_photo: bool) -> bool:
@@ -145,7 +145,7 @@ class _Patch:
             return self._overflows() and (is_photo or self._is_inked())
         if self._is_inked():
             return True
-        clean = (self.departure[self.inner] < max(0.12, self.contrast / 4)).mean()
+        clean = (self.departure[self.inner] < max(0.12, float(self.contrast) / 4)).mean()
         ragged = ((self.lines > 0.04) | (self.departure > 0.35))[self.margin].mean()
         if ragged > (0.3 if self.area > 0.22 else 0.04) or clean < (
             0.55 if is_photo or length > 1.5 else 0.7

@@ -145,7 +145,7 @@ def _shifts(axis: Axis, seen: Floats) -> Floats:
 
 
 def _true_places(axis: Axis, seen: Floats, fit: Floats) -> Floats:
-    return seen + fit @ _shifts(axis, seen)
+    return np.asarray(seen + fit @ _shifts(axis, seen))
 
 
 def _undoing(axis: Axis, fit: Floats) -> Floats:

@@ -51,7 +51,7 @@ class Reading:
 def read_holes(grid: Grid, look: Look) -> Reading:
     samples = grid.around_sites(_ACROSS, _DOWN)
     known = (grid.rows, grid.columns)
-    light = samples[:, 4, 2][:, *known].mean() > samples[:, 1, 2][:, *known].mean()
+    light = bool(samples[:, 4, 2][:, *known].mean() > samples[:, 1, 2][:, *known].mean())
     # Print darkens some of the surroundings, and neighbouring holes darken or lighten others.
     paper, change = _against_paper(samples, 0.55 if light else 0.7)
     telling = _against_paper(hue(samples), 0.5)[1] if look is Look.HUE else change

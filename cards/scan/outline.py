@@ -146,7 +146,7 @@ def _rim(patch: Mask) -> Floats:
         for reach in (lines.argmax(1), lines.shape[1] - lines[:, ::-1].argmax(1)):
             points.append(np.column_stack([reach[used], used + 0.5][::order]))
     rim = np.concatenate(points)
-    return rim[np.argsort(np.arctan2(*(rim - rim.mean(0)).T))]
+    return np.asarray(rim[np.argsort(np.arctan2(*(rim - rim.mean(0)).T))])
 
 
 def _area_within(rim: Floats) -> float:

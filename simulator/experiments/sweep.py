@@ -56,7 +56,7 @@ class Sweep:
 
     def spread(self) -> NDArray[np.floating]:
         """The 5th, 50th and 95th percentiles of the curve, in per cent of the test cards."""
-        return self.percentile((5, 50, 95)) * 100 / self.test_cards
+        return np.asarray(self.percentile((5, 50, 95)) * 100 / self.test_cards)
 
     def verdict(self, first: Run, say: Say = str.format) -> str:
         """`first` is a run of the same experiment, which can tell why none of them learns."""

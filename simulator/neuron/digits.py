@@ -54,7 +54,7 @@ def hold_out(digits: Digits, seed: int) -> tuple[Digits, Digits]:
 
 
 def sums(weights: Sums, pixels: NDArray[np.uint8]) -> Sums:
-    return _inputs(pixels) @ weights.T
+    return np.asarray(_inputs(pixels) @ weights.T)
 
 
 def pictures(weights: Sums, across: int, down: int, steps: int) -> NDArray[np.int64]:

@@ -29,7 +29,7 @@ O25552 P65644 Q25573 R65655 S34216 T72222 U55557 V55552 X55255 Y55222 Z71247 075
 !22202 '22000 :02020 ,00024 _00000
 """
 """Type of 3x5 dots: each character, then its five rows as binary numbers."""
-_SMALL = {
+_SMALL: dict[str, NDArray[Any]] = {
     entry[0].replace("_", " "): np.array(
         [[int(row) & bit for bit in (4, 2, 1)] for row in entry[1:]]
     )
@@ -72,7 +72,7 @@ def lamps(canvas: Canvas, area: Rect, lit: Bits, ink: int = Ink.LAMP, unlit: str
     scale, place = scale_for(area, lit.shape), place_for(area, lit.shape)
     if scale == 1:
         cells = halves(lit)
-        codes = np.where(cells, HALF_BLOCKS[cells], ord(unlit))
+        codes: NDArray[Any] = np.where(cells, HALF_BLOCKS[cells], ord(unlit))
     else:
         cells = enlarge(lit, scale)
         codes = np.where(cells, ord("█"), ord(" "))

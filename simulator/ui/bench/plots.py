@@ -223,7 +223,7 @@ def paint_sums(canvas: Canvas, area: Rect, desk: Desk) -> None:
     cells = np.where(wanted == right, np.maximum(cells, cut + 1), np.minimum(cells, cut - 1))
     cells = cells.clip(0, axis.cells - 1)
     piles = [np.bincount(cells[wanted == side], minlength=axis.cells) for side in (False, True)]
-    each = max(1, -(-max(pile.max() for pile in piles) // upper.height))
+    each = max(1, -(-max(int(pile.max()) for pile in piles) // upper.height))
     firing_side = np.arange(axis.cells) > cut
     for side, lane, label, ink in ((0, lower, bottom, Ink.COOL_3), (1, upper, top, Ink.LAMP)):
         filled = each * np.arange(lane.height)[:: 1 - 2 * side, None] < piles[side]

@@ -110,7 +110,7 @@ def paint_memory(canvas: Canvas, area: Rect, machine: Machine, turning: Active) 
     for pointer, ink in (("▼", Ink.COOL_3), ("▲", Ink.WARM_3)):
         cells = legend.y, slice(legend.x, legend.right)
         canvas.ink[cells][canvas.codes[cells] == ord(pointer)] = ink
-    steps = shades(machine.values, max(4 * NOTCH, np.abs(machine.values).max()))
+    steps = shades(machine.values, int(np.abs(machine.values).max(initial=4 * NOTCH)))
     # The dimmest shade is too faint for a thin glyph.
     inks = np.where(turning, Ink.BRIGHT, Ink.NEUTRAL + np.sign(steps) * np.maximum(abs(steps), 2))
     if rack.across >= 1:
