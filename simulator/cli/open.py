@@ -6,9 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cards.errors import InputError
-from cards.files import check_free
 from simulator.cli import options
-from simulator.cli.output import add_force
 from simulator.cli.screen import add_look, need_terminal, show
 from simulator.experiments.run import Run
 from simulator.experiments.session import Session
@@ -16,18 +14,12 @@ from simulator.replay import mark1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_experiment(parser, default="left-right")
-    options.add_decks(parser)
-    options.add_machine(parser)
-    parser.add_argument("--record", type=Path, metavar="FILE", help="record as it goes")
-    add_force(parser)
+    options.add_run(parser, default="left-right")
     add_look(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    if args.record:
-        check_free(args.record, args.force)
-    run = Run(options.chosen_experiment(args), *options.chosen_decks(args))
+    run = options.chosen_run(args)
     need_terminal(f"run {args.experiment}")
     if args.machine == "704":
         from simulator.ui.console.panel import ConsolePanel
@@ -43,6 +35,7 @@ def _open_mark1(args: argparse.Namespace, run: Run) -> int:
     from simulator.ui.mark1.panel import Mark1Panel
 
     panel = Mark1Panel(run)
+    panel.player.news = " ".join(run.remarks)
     if not args.record:
         return show(args, panel)
     recorder = _Recorder(args.record, panel.session, args.force)

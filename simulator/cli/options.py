@@ -2,16 +2,15 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cards.errors import InputError
-from simulator.cli.output import progress
+from cards.files import check_free
+from retina.field import Stimulus
+from simulator.cli.output import add_force, progress
 from simulator.experiments.experiment import Experiment, load_experiment
+from simulator.experiments.run import Run
 
-if TYPE_CHECKING:
-    from retina.field import Stimulus
-
-    Deck = list[Stimulus] | None
+Deck = list[Stimulus] | None
 
 
 def add_experiment(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -40,7 +39,10 @@ def add_decks(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test-deck", type=Path, metavar="PATH", help="test on these cards")
 
 
-def add_machine(parser: argparse.ArgumentParser) -> None:
+def add_run(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    """All that `run` and `open` have in common."""
+    add_experiment(parser, default)
+    add_decks(parser)
     parser.add_argument(
         "--machine",
         type=str.lower,
@@ -48,6 +50,14 @@ def add_machine(parser: argparse.ArgumentParser) -> None:
         default="mark1",
         help="which to run on",
     )
+    parser.add_argument("--record", type=Path, metavar="FILE", help="save a recording")
+    add_force(parser)
+
+
+def chosen_run(args: argparse.Namespace) -> Run:
+    if args.record:
+        check_free(args.record, args.force)
+    return Run(chosen_experiment(args), *chosen_decks(args))
 
 
 def split_setting(text: str, option: str) -> tuple[str, str]:
@@ -64,11 +74,11 @@ def chosen_experiment(args: argparse.Namespace) -> Experiment:
     return load_experiment(args.experiment).changed(settings)
 
 
-def chosen_decks(args: argparse.Namespace) -> "tuple[Deck, Deck]":
+def chosen_decks(args: argparse.Namespace) -> tuple[Deck, Deck]:
     return _load(args.deck), _load(args.test_deck)
 
 
-def _load(path: Path | None) -> "Deck":
+def _load(path: Path | None) -> Deck:
     if path is None:
         return None
     from retina.decks import load_deck  # Pillow is loaded only for those who bring cards.

@@ -1,31 +1,22 @@
 """perceptron run: one run, with no screen."""
 
 import argparse
-from pathlib import Path
 
-from cards.files import check_free
 from simulator.cli import options
-from simulator.cli.output import add_force, add_json, progress, say, say_json
+from simulator.cli.output import add_json, progress, say, say_json
 from simulator.experiments.result import Result, mark, notches
-from simulator.experiments.run import Run
 from simulator.replay import mark1
 
 LINES_AT_EACH_END = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_experiment(parser)
-    options.add_decks(parser)
-    options.add_machine(parser)
-    parser.add_argument("--record", type=Path, metavar="FILE", help="save a recording")
-    add_force(parser)
+    options.add_run(parser)
     add_json(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    if args.record:
-        check_free(args.record, args.force)
-    run = Run(options.chosen_experiment(args), *options.chosen_decks(args))
+    run = options.chosen_run(args)
     with progress("Learning") as report:
         result = run.complete(args.machine, report)
     if args.record:

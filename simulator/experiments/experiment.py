@@ -114,6 +114,11 @@ class Experiment(Struct, frozen=True, forbid_unknown_fields=True):
     def learning_rule(self) -> Rule:
         return Rule(self.rule, self.system, round(self.decay * 1000), self.end_stop * NOTCH)
 
+    @property
+    def pulls_at(self) -> int:
+        """The card after which units are pulled out in mid-run; 0 if there is none."""
+        return self.pull_after if self.pulled else 0
+
     def changed(self, settings: Mapping[str, Any], source: str = "") -> Self:
         """A copy with other settings. Values may be text; `cards.largest` names a nested one."""
         table = msgspec.to_builtins(self)

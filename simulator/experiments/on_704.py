@@ -11,7 +11,6 @@ from cards.card import Card
 from cards.errors import InputError
 from cards.files import Progress, unwatched
 from retina.field import punch_stimulus
-from simulator.experiments.dealer import Dealer
 from simulator.experiments.logbook import Logbook
 from simulator.experiments.machine import Machine
 from simulator.experiments.records import Change, Shown, Test, Trial, as_seen
@@ -56,10 +55,8 @@ class Job:
         e = run.experiment
         _check_count("trials", e.trials)
         steps: list[Shown | Change] = [*run.deal(0, e.trials)]
-        if e.pulled and 0 < e.pull_after <= e.trials:
-            dealer = Dealer(e, run.world, [e.seed])
-            pulled = dealer.pulled(run.machine.plugboard.units, e.pull_after)
-            steps.insert(e.pull_after, Change({}, tuple(np.flatnonzero(pulled).tolist())))
+        if 0 < e.pulls_at <= e.trials:
+            steps.insert(e.pulls_at, Change({}, run.pulled(e.pulls_at)))
         return cls(run.machine, steps, run.test_deck(run.machine))
 
     def _settings(self, machine: Machine) -> perceptron.Settings:

@@ -22,6 +22,16 @@ HANDFUL = 4096
 """Cards are dealt this many at a time, so that a long run needs no more room than its records."""
 
 
+def _strays(stimuli: Sequence[Stimulus]) -> str:
+    """Among punched cards, a picture may be a card whose holes did not show."""
+    pictures = [one.name for one in stimuli if one.name and not one.card]
+    if not (pictures and any(one.card for one in stimuli)):
+        return ""
+    names = list(dict.fromkeys(pictures))
+    more = f" and {len(names) - 3} more" * (len(names) > 3)
+    return f"No holes were found in {', '.join(names[:3])}{more}, so the camera was used."
+
+
 class History:
     """A logbook and the cards to test it on: all that a screen or a recording needs."""
 
@@ -77,7 +87,7 @@ class Run(History):
         plugboard = plug(experiment, boards.wires[0], boards.pulled[0])
         machine = Machine.new(experiment, self.world.labels, plugboard)
         super().__init__(Logbook(machine), (), self.world.seen)
-        self.remarks = (self.world.remark,) if self.world.remark else ()
+        self.remarks = tuple(filter(None, (_strays(self.world.stimuli), self.world.remark)))
         self._test_decks: dict[float, list[Shown]] = {}
 
     @property
@@ -88,11 +98,11 @@ class Run(History):
         """Deal and learn this many more cards, or as many as remain."""
         goal = self.machine.dealt + min(trials, self.remaining)
         while (dealt := self.machine.dealt) < goal:
-            pull = self.experiment.pull_after if self.experiment.pulled else 0
+            pull = self.experiment.pulls_at
             stop = min(goal, dealt + HANDFUL, pull if pull > dealt else goal)
             self.logbook.learn(self.deal(dealt, stop - dealt))
             if stop == pull:
-                self.change({})
+                self.logbook.change(Change({}, self.pulled(stop)))
 
     def complete(
         self,
@@ -117,15 +127,18 @@ class Run(History):
     def change(self, settings: Mapping[str, Any]) -> None:
         """Change live settings; the machine keeps its memory."""
         old, new = self.experiment, self.experiment.changed(settings)
-        dealer = Dealer(new, self.world, [new.seed])
-        pulled = dealer.pulled(self.machine.plugboard.units, self.machine.dealt)[0]
+        self._dealer = Dealer(new, self.world, [new.seed])
         news = {
             name: getattr(new, name)
             for name in new.__struct_fields__
             if getattr(new, name) != getattr(old, name)
         }
-        self.logbook.change(Change(news, tuple(np.flatnonzero(pulled).tolist())))
-        self._dealer = dealer
+        self.logbook.change(Change(news, self.pulled(self.machine.dealt)))
+
+    def pulled(self, dealt: int) -> tuple[int, ...]:
+        """The A-units that are out once this many cards have been dealt."""
+        [mask] = self._dealer.pulled(self.machine.plugboard.units, dealt)
+        return tuple(np.flatnonzero(mask).tolist())
 
     def until(self, trial: int) -> Self:
         """A copy that goes on from that trial."""

@@ -147,7 +147,7 @@ class _Rack:
 
     def handfuls(self) -> Iterator[tuple[int, int]]:
         e = self.experiment
-        edges = {*range(0, e.trials, HANDFUL), min(e.pull_after, e.trials), e.trials}
+        edges = {*range(0, e.trials, HANDFUL), min(e.pulls_at, e.trials), e.trials}
         return pairwise(sorted(edges))
 
     def train(self, first: int, last: int) -> None:
@@ -169,18 +169,18 @@ class _Rack:
         """Test cards right, as [point of the curve, machine]."""
         e, hand = self.experiment, self.dealer.test()
         values, votes = (np.stack(column) for column in zip(*self.kept, strict=True))
-        undamaged = sum(point < e.pull_after for point in self.points) if e.pulled else 0
+        undamaged = sum(point < e.pulls_at for point in self.points)
         retinas = self._see(hand)
         sums = [
             responses.sums_without_learning(part, fire(self._wiring(dealt), retinas), self.sets)
-            for part, dealt in ((values[:undamaged], 0), (values[undamaged:], e.pull_after))
+            for part, dealt in ((values[:undamaged], 0), (values[undamaged:], e.pulls_at))
             if len(part)
         ]
         answers = responses.answer(np.concatenate(sums)) ^ (votes < 0)[:, None]
         return np.asarray((answers == hand.taught).sum(axis=1), np.int32)
 
     def _wiring(self, dealt: int) -> Plugboard:
-        if dealt < self.experiment.pull_after or not self.experiment.pull_after:
+        if not 0 < self.experiment.pulls_at <= dealt:
             return self.whole
         return replace(self.whole, pulled=self.dealer.pulled(self.whole.units, dealt))
 

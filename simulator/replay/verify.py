@@ -35,7 +35,6 @@ class Replay:
     trials: int
     complete: bool
     difference: Difference | None
-    machine: str
     subjects: list[Any]
     """For each part, what a screen needs to show it."""
 
@@ -66,7 +65,7 @@ def verify(path: str | PathLike[str]) -> Replay:
         if difference := next(_differences(part, found, prefix), None):
             break
     trials = sum(_tag(line) == "trial" for part in parts for line in part.lines)
-    return Replay(path, trials, complete, difference, parts[0].machine, subjects)
+    return Replay(path, trials, complete, difference, subjects)
 
 
 def assert_replays(path: str | PathLike[str]) -> None:

@@ -92,6 +92,18 @@ def test_a_bad_experiment_file_is_named(perceptron, tmp_path, text, message):
     assert message in refusal
 
 
+def test_a_punched_card_whose_holes_do_not_show_is_named(perceptron, tmp_path):
+    perceptron("cards", "punch", "--trials", 8, "--out", tmp_path / "deck")
+    path = next((tmp_path / "deck" / "left").iterdir())
+    assert (
+        perceptron("run", "left-right", "--deck", tmp_path / "deck", "--json").json["remarks"] == []
+    )
+    with Image.open(path) as card:
+        card.resize((40, 20)).save(path)
+    out = perceptron("run", "left-right", "--deck", tmp_path / "deck").out
+    assert f"No holes were found in {path}" in out
+
+
 def test_python_takes_numpys_numbers():
     found = api.sweep("left-right", np.int64(2), seed=np.int64(5), noise=np.float64(0.1))
     assert found.test_correct[1] == api.run("left-right", seed=6, noise=0.1).test_correct
